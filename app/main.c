@@ -1,0 +1,48 @@
+/* Starts a subcommand, or else the window. */
+#include "config.h"
+
+#include "cli/tc-cli.h"
+#ifdef TC_WINDOW_LANDED
+#include "window/tc-application.h"
+#endif
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+int main(int argc, char **argv) {
+  setlocale(LC_ALL, "");
+  bindtextdomain(GETTEXT_PACKAGE, TC_LOCALE_DIR);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+
+  const TcCommand *command = argc > 1 ? tc_cli_find(argv[1]) : NULL;
+  if (command)
+    return tc_cli_run(command, argv + 1);
+
+  gboolean version = FALSE;
+  const GOptionEntry entries[] = {
+      {"version", 0, 0, G_OPTION_ARG_NONE, &version, N_("Print the version"), NULL},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr(GOptionContext) context = g_option_context_new(_("[FILE|FOLDER]"));
+  g_autofree char *commands = tc_cli_describe();
+  g_option_context_set_summary(context, _("Images, motion and masks from cardiac cine MRI. "
+                                          "Without a subcommand, opens the window."));
+  g_option_context_set_description(context, commands);
+  g_auto(GStrv) arguments = g_strdupv(argv);
+  g_autoptr(GError) error = NULL;
+  if (!tc_cli_parse(context, entries, &arguments, 0, 1, &error)) {
+    g_printerr(_("%s: %s (see “%s --help”)\n"), "tricine", error->message, "tricine");
+    return 2;
+  }
+  if (version) {
+    g_print("tricine %s\n", TC_VERSION);
+    return 0;
+  }
+#ifdef TC_WINDOW_LANDED
+  return tc_application_run(arguments[0]);
+#else
+  g_printerr("tricine: %s\n%s\n", _("This build has no window."), commands);
+  return 2;
+#endif
+}

@@ -1,0 +1,10 @@
+engine_sources += files(
+  'tc-array.c',
+  'tc-error.c',
+  'tc-fft.c',
+  'tc-geometry.c',
+  'tc-lines.c',
+  'tc-motion.c',
+  'tc-random.c',
+  'tc-result.c',
+)

@@ -1,0 +1,3 @@
+#include "base/tc-error.h"
+
+G_DEFINE_QUARK(tricine, tc_error)

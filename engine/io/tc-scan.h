@@ -1,0 +1,76 @@
+/* One examination as it comes in, whatever its format: a short-axis stack of either k-space lines
+ * or fully sampled images. Opening reads the headers; slices are read on demand. */
+#pragma once
+
+#include "base/tc-geometry.h"
+#include "base/tc-lines.h"
+
+#include <gio/gio.h>
+
+typedef enum {
+  TC_SEX_UNKNOWN,
+  TC_SEX_FEMALE,
+  TC_SEX_MALE,
+} TcSex;
+
+/* Unknown numbers are NAN and unknown text is NULL. Name, id and date identify a person. */
+typedef struct {
+  char *name, *id;
+  char *study_date; /* YYYY-MM-DD */
+  TcSex sex;
+  double height_cm, weight_kg, heart_rate_bpm;
+} TcPatient;
+
+/* A cine beside the stack, such as a four-chamber view. */
+typedef struct {
+  char *description;
+  TcGeometry geometry; /* one slice */
+  TcArray *images;     /* F32 [frame][y][x] */
+} TcLongAxis;
+
+typedef struct TcScan TcScan;
+
+struct TcScan {
+  const char *format; /* "BART", "DICOM", ...; not translated */
+  TcGeometry geometry;
+  TcPatient patient;
+  int coils;              /* 0 where the scan is images */
+  gboolean synthetic;     /* the phantom */
+  gboolean simulated;     /* k-space that was computed from images */
+  int ed_frame, es_frame; /* as the input states them, else -1 */
+  TcArray *ed_labels;     /* U8 [slice][y][x], or NULL */
+  TcArray *es_labels;
+  GPtrArray *long_axes; /* of TcLongAxis */
+  GPtrArray *notes;     /* of translated strings: choices made while reading, for the user to see */
+  char *dicom_source;   /* JSON: what a DICOM export needs to refer to its source, or NULL */
+
+  /* A reader sets the one that fits `coils`. Call them through the functions below. */
+  TcLines *(*read_lines)(TcScan *scan, int slice, GError **error);
+  TcArray *(*read_images)(TcScan *scan, int slice, GError **error);
+  /* Set where the fully sampled original of undersampled lines is known: F32 [frame][y][x]. */
+  TcArray *(*read_reference)(TcScan *scan, int slice, GError **error);
+  gpointer reader;
+  GDestroyNotify free_reader;
+};
+
+typedef struct {
+  const char *series;       /* which of several cines; NULL picks the short-axis stack */
+  const double *spacing_mm; /* x, y, z, overruling the input's; or NULL */
+} TcScanOptions;
+
+/* For readers: everything unknown. Refuses a size past the limits. */
+TcScan *tc_scan_new(const char *format, gint64 nx, gint64 ny, gint64 slices, gint64 frames,
+                    gint64 coils, GError **error);
+
+/* Recognises a file or folder by its content. `options` may be NULL. The input is only read. */
+TcScan *tc_scan_open(const char *path, const TcScanOptions *options, GError **error);
+
+/* Prewhitened, every coil, all finite. One thread at a time. */
+TcLines *tc_scan_read_lines(TcScan *scan, int slice, GError **error);
+
+/* F32 or C32 [frame][y][x], all finite. One thread at a time. */
+TcArray *tc_scan_read_images(TcScan *scan, int slice, GError **error);
+
+void tc_scan_free(TcScan *scan);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcScan, tc_scan_free)

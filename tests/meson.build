@@ -1,0 +1,34 @@
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'LC_ALL': 'C.UTF-8',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'TRICINE': tricine.full_path(),
+  'TRICINE_DATA': meson.project_source_root() / '..' / 'shared' / 'data',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
+})
+# Debian's own Python is the one that sees Debian's packages.
+python = find_program('/usr/bin/python3', 'python3')
+test_include = [app_include, include_directories('.')]
+
+# Each folder adds {'name': ..., 'sources': files(...)} to c_tests, with 'dependencies' if it needs
+# more than the engine, and {'name': ..., 'script': files(...)} to python_tests.
+c_tests = []
+python_tests = []
+foreach folder : ['base', 'graph', 'vulkan', 'mri', 'network', 'train', 'coils', 'io', 'dicom',
+                  'fuzz', 'measure', 'report', 'study', 'edit', 'learn', 'model', 'gui', 'bench']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+foreach entry : c_tests
+  program = executable('test-' + entry['name'], entry['sources'],
+    include_directories: test_include,
+    dependencies: [engine] + entry.get('dependencies', []),
+  )
+  test(entry['name'], program, env: test_env, protocol: 'tap', timeout: 300, suite: 'c')
+endforeach
+foreach entry : python_tests
+  test(entry['name'], python, args: entry['script'], env: test_env, depends: tricine, timeout: 300,
+    suite: 'command')
+endforeach
