@@ -1,0 +1,23 @@
+/* Scans for the pipeline that tc_scan_open() cannot give: a study's own input, and a full scan
+ * undersampled. */
+#pragma once
+
+#include "mri/tc-sampling.h"
+#include "study/tc-study.h"
+
+/* tc_scan_open(), which also takes a study file, computed or not. */
+TcScan *tc_input_open(const char *path, const TcScanOptions *options, GError **error);
+
+/* The input of `study`, of which it keeps a reference. */
+TcScan *tc_input_from_study(TcStudy *study, GError **error);
+
+typedef struct {
+  int acceleration;
+  TcPattern pattern;
+  guint32 seed;
+} TcUndersampling;
+
+/* Takes over `full`, also on failure. Real phase and coils are kept, and magnitude images are given
+ * a smooth phase. The original becomes the reference. Reading fails on a slice that is
+ * undersampled already. */
+TcScan *tc_input_undersample(TcScan *full, const TcUndersampling *undersampling, GError **error);
