@@ -5,6 +5,7 @@
  * is on disk; when it fails, nothing has changed. engine/edit has the tools built on this. */
 #pragma once
 
+#include "measure/tc-heart.h"
 #include "study/tc-study.h"
 
 /* Where the mask of one slice and frame comes from. Files hold these numbers. */
@@ -35,13 +36,12 @@ typedef enum {
 
 /* Besides the masks, what the measurements rest on. */
 typedef struct {
-  /* At first the input's own, else those of the largest and smallest predicted LV. An edit never
-   * moves them. Both are 0 until the study is complete. */
-  int ed_frame, es_frame;
-  /* Where the RV meets the LV wall in that slice at ED, anterior first; -1 to find them. */
-  int insertion_slice;
-  TcPoint insertions[2];
-  TcSex sex; /* these four are at first the input's; NAN is unknown */
+  /* At first the input's own, else those of the largest and smallest predicted LV, else unknown.
+   * An edit never moves them. */
+  TcPhases phases;
+  TcLandmarks
+      landmarks; /* the RV insertion points and the base; unknown until a person sets them */
+  TcSex sex;     /* these four are at first the input's; NAN is unknown */
   double height_cm, weight_kg, heart_rate_bpm;
 } TcChoices;
 
