@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#define MYOCARDIUM_G_PER_ML 1.05
-
 /* With fewer frames the steps are too long to catch a peak. */
 #define LEAST_FRAMES_FOR_RATES 10
 
@@ -53,11 +51,9 @@ static double measure_ventricle(const TcHeart *heart, const TcVolumes *volumes, 
 }
 
 TcMeasurements tc_measure_function(const TcHeart *heart, const TcVolumes *volumes) {
-  TcPhases phases = tc_volumes_find_phases(volumes, heart->phases);
-  TcMeasurements measurements = {.phases = phases};
+  TcMeasurements measurements = tc_measurements_unknown();
+  TcPhases phases = measurements.phases = tc_volumes_find_phases(volumes, heart->phases);
   double *values = measurements.values;
-  for (int i = 0; i < TC_N_QUANTITIES; i++)
-    values[i] = NAN;
 
   values[TC_HEIGHT] = heart->patient.height_cm;
   values[TC_WEIGHT] = heart->patient.weight_kg;
@@ -70,7 +66,7 @@ TcMeasurements tc_measure_function(const TcHeart *heart, const TcVolumes *volume
     values[TC_SV_DIFFERENCE] = 100 * (right - left) / fmax(left, right);
 
   double muscle = voxels_if_found(volumes, phases.ed, TC_LABEL_MYOCARDIUM);
-  values[TC_LV_MASS] = muscle * volumes->voxel_ml * MYOCARDIUM_G_PER_ML;
+  values[TC_LV_MASS] = muscle * volumes->voxel_ml * TC_MYOCARDIUM_G_PER_ML;
   values[TC_LV_MASS_INDEX] = values[TC_LV_MASS] / bsa_m2;
   values[TC_MASS_DIFFERENCE] =
       100 * (tc_volumes_voxels(volumes, phases.es, TC_LABEL_MYOCARDIUM) / muscle - 1);

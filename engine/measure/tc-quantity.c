@@ -58,6 +58,13 @@ static const struct {
     [TC_SV_DIFFERENCE] = {"sv_difference_percent", N_("Stroke volume, RV against LV"), &percent},
 };
 
+TcMeasurements tc_measurements_unknown(void) {
+  TcMeasurements measurements = {.phases = {-1, -1}};
+  for (int i = 0; i < TC_N_QUANTITIES; i++)
+    measurements.values[i] = NAN;
+  return measurements;
+}
+
 const char *tc_quantity_key(TcQuantity quantity) {
   return quantities[quantity].key;
 }

@@ -3,6 +3,8 @@
 
 #include "measure/tc-heart.h"
 
+#define TC_MYOCARDIUM_G_PER_ML 1.05
+
 /* Both ventricles list their quantities in the same order, from EDV to filling per EDV. */
 typedef enum {
   TC_LV_EDV,
@@ -49,6 +51,8 @@ typedef struct {
   TcPhases phases;
   double values[TC_N_QUANTITIES]; /* NAN where unknown */
 } TcMeasurements;
+
+TcMeasurements tc_measurements_unknown(void);
 
 const char *tc_quantity_key(TcQuantity quantity);  /* "lv_edv_ml"; never changes */
 const char *tc_quantity_name(TcQuantity quantity); /* "LV end-diastolic volume"; translated */
