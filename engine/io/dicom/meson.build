@@ -1,0 +1,21 @@
+engine_sources += files(
+  'tc-dataset.cpp',
+  'tc-dicom.c',
+  'tc-dicom-catalogue.c',
+  'tc-dicom-cine.c',
+  'tc-dicom-files.c',
+  'tc-dicom-image.c',
+  'tc-dicom-notes.c',
+  'tc-dicom-patient.c',
+  'tc-dicom-pixels.c',
+  'tc-dicom-source.c',
+  'tc-dicom-stack.c',
+  'tc-jpeg2000.c',
+  'tc-plane.c',
+)
+
+# DCMTK's pkg-config file would link all of its modules, networking included.
+foreach module : ['dcmdata', 'dcmjpeg', 'dcmjpls', 'oflog', 'ofstd']
+  engine_dependencies += meson.get_compiler('cpp').find_library(module)
+endforeach
+engine_dependencies += dependency('libopenjp2', include_type: 'system')
