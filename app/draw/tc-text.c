@@ -7,13 +7,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_font_options_t, cairo_font_options_destroy)
 
 static PangoLayout *lay_out(cairo_t *cr, const TcTextStyle *style, const char *text) {
   /* Unhinted positions keep text the same width on screen, in a PDF and at any scale. */
-  g_autoptr(PangoContext) context = pango_cairo_create_context(cr);
+  g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cr);
+  PangoContext *context = pango_layout_get_context(layout);
   g_autoptr(cairo_font_options_t) options = cairo_font_options_create();
   cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
   pango_cairo_context_set_font_options(context, options);
   pango_context_set_round_glyph_positions(context, FALSE);
 
-  PangoLayout *layout = pango_layout_new(context);
   g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans");
   pango_font_description_set_absolute_size(font, style->size * PANGO_SCALE);
   pango_font_description_set_weight(font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
@@ -29,7 +29,7 @@ static PangoLayout *lay_out(cairo_t *cr, const TcTextStyle *style, const char *t
   }
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   pango_layout_set_text(layout, valid, -1);
-  return layout;
+  return g_steal_pointer(&layout);
 }
 
 static cairo_rectangle_t extents_of(PangoLayout *layout) {
