@@ -7,6 +7,15 @@
 
 #include <gio/gio.h>
 
+/* The size limits. A header that claims more is refused before any data is read. */
+#define TC_MAX_MATRIX 1024
+#define TC_MAX_SLICES 64
+#define TC_MAX_FRAMES 256
+#define TC_MAX_COILS 128
+#define TC_MAX_SLICE_PIXELS (1 << 25)  /* x by y by frames */
+#define TC_MAX_SLICE_SAMPLES (1 << 28) /* the same by coils */
+#define TC_MAX_STACK_PIXELS (1 << 29)  /* x by y by frames by slices */
+
 typedef enum {
   TC_SEX_UNKNOWN,
   TC_SEX_FEMALE,
@@ -40,9 +49,13 @@ struct TcScan {
   int ed_frame, es_frame; /* as the input states them, else -1 */
   TcArray *ed_labels;     /* U8 [slice][y][x], or NULL */
   TcArray *es_labels;
-  GPtrArray *long_axes; /* of TcLongAxis */
+  GPtrArray *long_axes; /* of TcLongAxis, each from g_new() and owned */
   GPtrArray *notes;     /* of translated strings: choices made while reading, for the user to see */
   char *dicom_source;   /* JSON: what a DICOM export needs to refer to its source, or NULL */
+  char *path;           /* as given to tc_scan_open(), else NULL */
+  GPtrArray *files;     /* of paths: what is read besides `path`, such as a BART header */
+  GPtrArray *series;    /* of strings: the names for TcScanOptions, where a file offers a choice */
+  guint chosen_series;  /* an index into those */
 
   /* A reader sets the one that fits `coils`. Call them through the functions below. */
   TcLines *(*read_lines)(TcScan *scan, int slice, GError **error);
@@ -58,11 +71,18 @@ typedef struct {
   const double *spacing_mm; /* x, y, z, overruling the input's; or NULL */
 } TcScanOptions;
 
+gboolean tc_scan_check_size(gint64 nx, gint64 ny, gint64 slices, gint64 frames, gint64 coils,
+                            GError **error);
+
 /* For readers: everything unknown. Refuses a size past the limits. */
 TcScan *tc_scan_new(const char *format, gint64 nx, gint64 ny, gint64 slices, gint64 frames,
                     gint64 coils, GError **error);
 
-/* Recognises a file or folder by its content. `options` may be NULL. The input is only read. */
+/* For readers: adds to the notes. */
+void tc_scan_note(TcScan *scan, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Recognises a file or folder by its content. `options` may be NULL. The input is only read.
+ * Errors, of this and of the reading functions, begin with the path. */
 TcScan *tc_scan_open(const char *path, const TcScanOptions *options, GError **error);
 
 /* Prewhitened, every coil, all finite. One thread at a time. */
@@ -71,6 +91,10 @@ TcLines *tc_scan_read_lines(TcScan *scan, int slice, GError **error);
 /* F32 or C32 [frame][y][x], all finite. One thread at a time. */
 TcArray *tc_scan_read_images(TcScan *scan, int slice, GError **error);
 
+/* Whether writing to `path` would overwrite a file that the scan is read from. */
+gboolean tc_scan_reads_file(const TcScan *scan, const char *path);
+
+void tc_long_axis_free(TcLongAxis *long_axis);
 void tc_scan_free(TcScan *scan);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcScan, tc_scan_free)
