@@ -133,6 +133,10 @@ static JsonArray *array_of_length(JsonNode *node, const char *name, guint length
   return array != NULL && json_array_get_length(array) == length ? array : NULL;
 }
 
+static gboolean is_blank(const char *uid) {
+  return uid == NULL || *uid == '\0';
+}
+
 static gboolean parse_slice(TcDicomSource *source, JsonNode *node, int frames,
                             TcSourceSlice *slice) {
   for (int i = 0; i < 3; i++)
@@ -146,7 +150,7 @@ static gboolean parse_slice(TcDicomSource *source, JsonNode *node, int frames,
     *image = (TcImageReference){text(source, node, "class_uid"), text(source, node, "series_uid"),
                                 text(source, entry, "uid"),
                                 fmax(fmin(number(entry, "frame", 0), G_MAXINT), 0)};
-    if (image->class_uid == NULL || image->series_uid == NULL || image->instance_uid == NULL)
+    if (is_blank(image->class_uid) || is_blank(image->series_uid) || is_blank(image->instance_uid))
       return FALSE;
   }
   return images != NULL;
@@ -175,7 +179,7 @@ TcDicomSource *tc_dicom_source_parse(const char *json, const TcGeometry *geometr
                 _("The study’s record of its DICOM images comes from a newer Tricine"));
   else if (!parse_root(source, root, geometry))
     g_set_error(error, TC_ERROR, TC_ERROR_INVALID,
-                _("The study’s record of its DICOM images is damaged"));
+                _("The study’s record of its DICOM images is damaged or lacks their UIDs"));
   else
     return g_steal_pointer(&source);
   return NULL;
