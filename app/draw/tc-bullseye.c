@@ -1,8 +1,8 @@
 #include "draw/tc-bullseye.h"
 
-#include "base/tc-motion.h"
 #include "draw/tc-colour-bar.h"
 #include "draw/tc-text.h"
+#include "measure/tc-quantity.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -50,7 +50,7 @@ static TcPoint trace_segment(cairo_t *cr, Disc disc, int segment) {
 
 static void draw_segment(cairo_t *cr, const TcInk *ink, Disc disc, const TcBullseye *bullseye,
                          int segment) {
-  double value = bullseye->values[segment], rounding = pow(10, bullseye->decimals);
+  double value = bullseye->values[segment];
   gboolean known = isfinite(value);
   TcColour fill = known ? tc_colour_of_value(&bullseye->scale, value) : ink->rule;
   TcPoint middle = trace_segment(cr, disc, segment);
@@ -67,10 +67,8 @@ static void draw_segment(cairo_t *cr, const TcInk *ink, Disc disc, const TcBulls
                        0.5,
                        0,
                        0};
-  value = round(value * rounding) / rounding;
-  g_autofree char *text =
-      g_strdup_printf("%s%.*f", value < 0 ? "−" : "", bullseye->decimals, fabs(value));
-  tc_draw_text(cr, &style, middle.x, middle.y, known ? text : "–");
+  g_autofree char *text = tc_number_format(value, bullseye->decimals);
+  tc_draw_text(cr, &style, middle.x, middle.y, text);
 }
 
 static void draw_bearings(cairo_t *cr, const TcInk *ink, Disc disc) {

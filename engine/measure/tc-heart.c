@@ -11,3 +11,12 @@ TcHeart tc_heart_of_labels(const TcGeometry *geometry, TcArray *const *labels) {
       .labels = labels,
   };
 }
+
+const guint8 *tc_heart_mask(const TcHeart *heart, int slice, int frame) {
+  return tc_array_at(heart->labels[slice], frame);
+}
+
+TcPoint tc_pixel_size(const TcGeometry *geometry) {
+  const double *spacing = geometry->spacing_mm;
+  return isnan(spacing[0] * spacing[1]) ? (TcPoint){1, 1} : (TcPoint){spacing[0], spacing[1]};
+}

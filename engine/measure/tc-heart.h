@@ -34,3 +34,9 @@ typedef struct {
 
 /* Those labels on that grid, with everything else unknown. */
 TcHeart tc_heart_of_labels(const TcGeometry *geometry, TcArray *const *labels);
+
+/* One [y][x] mask. */
+const guint8 *tc_heart_mask(const TcHeart *heart, int slice, int frame);
+
+/* The sides of a pixel in mm. With no spacing it is a square of 1, which serves for ratios. */
+TcPoint tc_pixel_size(const TcGeometry *geometry);

@@ -1,5 +1,7 @@
 #include "measure/tc-quantity.h"
 
+#include "base/tc-error.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -86,10 +88,23 @@ static double round_to(double value, int decimals) {
   return round(value * pow(10, decimals)) / pow(10, decimals) + 0.0;
 }
 
+char *tc_number_format(double value, int decimals) {
+  double rounded = round_to(value, decimals);
+  return isfinite(value)
+             ? g_strdup_printf("%s%.*f", rounded < 0 ? "−" : "", decimals, fabs(rounded))
+             : g_strdup("–");
+}
+
 char *tc_quantity_format(TcQuantity quantity, double value) {
-  int decimals = quantities[quantity].unit->decimals;
-  return isfinite(value) ? g_strdup_printf("%.*f", decimals, round_to(value, decimals))
-                         : g_strdup("–");
+  return tc_number_format(value, quantities[quantity].unit->decimals);
+}
+
+gboolean tc_number_parse(const char *text, double *value, GError **error) {
+  g_autofree char *plain = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
+  if (!g_regex_match_simple("^([0-9]+[.]?[0-9]*|[.][0-9]+)?$", plain, 0, 0))
+    return tc_fail(error, TC_ERROR_INVALID, _("“%s” is not a number such as 72.5."), text);
+  *value = *plain ? g_ascii_strtod(plain, NULL) : NAN;
+  return TRUE;
 }
 
 char *tc_number_serialize(double value) {

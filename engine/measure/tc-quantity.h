@@ -61,6 +61,11 @@ const char *tc_quantity_ucum(TcQuantity quantity); /* "mL/m2", the unit's code i
 
 /* For people: rounded, in the locale's notation, without the unit; a dash where unknown. */
 char *tc_quantity_format(TcQuantity quantity, double value);
+char *tc_number_format(double value, int decimals);
+
+/* A number as a person types it, with a decimal point or comma. Blank text gives NAN, for unknown.
+ */
+gboolean tc_number_parse(const char *text, double *value, GError **error);
 
 /* For files: three decimals and a point in every locale. NULL where unknown. */
 char *tc_number_serialize(double value);

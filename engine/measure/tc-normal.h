@@ -1,0 +1,27 @@
+/* Published normal ranges for adults, by sex. All count papillary muscles in the cavity. */
+#pragma once
+
+#include "measure/tc-quantity.h"
+
+typedef enum {
+  TC_SOURCE_BIOBANK,
+  TC_SOURCE_STRAIN,
+  TC_N_SOURCES,
+} TcSource;
+
+typedef struct {
+  double low, high; /* NAN where there is none */
+  TcSource source;
+} TcNormal;
+
+/* There is none for an unknown sex. */
+TcNormal tc_normal_range(TcQuantity quantity, TcSex sex);
+
+/* "48 to 68", or empty where there is none. */
+char *tc_normal_format(TcNormal normal);
+
+/* -1 below the range, 1 above it, else 0. */
+int tc_normal_compare(TcNormal normal, double value);
+
+/* The reference and its population; translated. */
+const char *tc_source_describe(TcSource source);
