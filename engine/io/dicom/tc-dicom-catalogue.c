@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-static void read_headers(TcCatalogue *catalogue, const GPtrArray *paths) {
+static void read_headers(TcCatalogue *catalogue) {
+  const GPtrArray *paths = catalogue->paths;
   for (guint i = 0; i < paths->len; i++) {
     g_autoptr(GError) fault = NULL;
     if (tc_dicom_images_read(paths->pdata[i], catalogue->images, catalogue->strings, &fault) ||
@@ -97,7 +98,8 @@ static TcCatalogue *read_folder(const char *folder, int depth, const TcDicomImag
   catalogue->strings = g_string_chunk_new(1 << 16);
   catalogue->images = g_ptr_array_new_with_free_func(g_free);
   catalogue->names = g_ptr_array_new_with_free_func(g_free);
-  read_headers(catalogue, paths);
+  catalogue->paths = g_steal_pointer(&paths);
+  read_headers(catalogue);
   catalogue->cines = tc_cines_from_images(catalogue->images);
   catalogue->stacks = tc_stacks_from_cines(catalogue->cines);
   if (catalogue->stacks->len == 0) {
@@ -152,6 +154,7 @@ void tc_catalogue_free(TcCatalogue *catalogue) {
   g_ptr_array_unref(catalogue->stacks);
   g_ptr_array_unref(catalogue->cines);
   g_ptr_array_unref(catalogue->images);
+  g_ptr_array_unref(catalogue->paths);
   g_string_chunk_free(catalogue->strings);
   g_free(catalogue->first_fault);
   g_free(catalogue);

@@ -5,7 +5,7 @@
 
 typedef struct {
   GStringChunk *strings;
-  GPtrArray *images, *cines;
+  GPtrArray *paths, *images, *cines;
   GPtrArray *stacks; /* of TcStack, by study; never empty. Still images are left out if any move. */
   GPtrArray *names;  /* for each stack, what picks it */
   const TcStack *given; /* the stack of the one file that the path named, or NULL */

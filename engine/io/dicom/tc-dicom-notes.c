@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
-
 static char *describe_unreadable(const TcCatalogue *catalogue) {
   return g_strdup_printf(ngettext("%d DICOM file could not be read (%s).",
                                   "%d DICOM files could not be read (the first is %s).",
@@ -29,58 +27,60 @@ gboolean tc_dicom_check_frames(const TcCatalogue *catalogue, const TcStack *stac
   return TRUE;
 }
 
-static void note_spacing(const TcStack *stack, gboolean spacing_given, GPtrArray *notes) {
+static void note_spacing(const TcStack *stack, gboolean spacing_given, TcScan *scan) {
   if (stack->uneven_after >= 0) {
     int slice = stack->uneven_after;
-    add_note(notes,
-             spacing_given
-                 ? _("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
-                     "missing. Volumes use the spacing that was given, and leave that slice out.")
-                 : _("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
-                     "missing. The slice spacing and the volumes are unknown."),
-             slice + 1, slice + 2, tc_stack_gap_mm(stack, slice));
+    tc_scan_note(
+        scan,
+        spacing_given
+            ? _("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
+                "missing. Volumes use the spacing that was given, and leave that slice out.")
+            : _("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
+                "missing. The slice spacing and the volumes are unknown."),
+        slice + 1, slice + 2, tc_stack_gap_mm(stack, slice));
   }
   if (!stack->typical->first->plane.scaled && !spacing_given)
-    add_note(notes, _("The images do not state their pixel spacing."));
+    tc_scan_note(scan, _("The images do not state their pixel spacing."));
 }
 
-static void note_slices(const TcStack *stack, GPtrArray *notes) {
+static void note_slices(const TcStack *stack, TcScan *scan) {
   const TcDicomImage *typical = stack->typical->first;
   for (guint slice = 0; slice < stack->cines->len; slice++)
     if (!tc_plane_same_grid(&tc_stack_cine(stack, slice)->first->plane, &typical->plane))
-      add_note(notes,
-               _("Slice %u has a field of view of its own and was resampled to the stack’s."),
-               slice + 1);
+      tc_scan_note(scan,
+                   _("Slice %u has a field of view of its own and was resampled to the stack’s."),
+                   slice + 1);
   if (stack->repeats > 0)
-    add_note(
-        notes,
+    tc_scan_note(
+        scan,
         ngettext("%d cine shows the same slice as a later or more fitting one and was left out.",
                  "%d cines show the same slices as later or more fitting ones and were left "
                  "out.",
                  stack->repeats),
         stack->repeats);
   if (stack->off_grid > 0)
-    add_note(notes,
-             ngettext("%d parallel cine does not fit the stack’s even spacing and was left out.",
-                      "%d parallel cines do not fit the stack’s even spacing and were left out.",
-                      stack->off_grid),
-             stack->off_grid);
+    tc_scan_note(
+        scan,
+        ngettext("%d parallel cine does not fit the stack’s even spacing and was left out.",
+                 "%d parallel cines do not fit the stack’s even spacing and were left out.",
+                 stack->off_grid),
+        stack->off_grid);
   if (typical->stated_frames > stack->typical->frames)
-    add_note(notes, _("The headers state %d frames a slice, but the files hold %d."),
-             typical->stated_frames, stack->typical->frames);
+    tc_scan_note(scan, _("The headers state %d frames a slice, but the files hold %d."),
+                 typical->stated_frames, stack->typical->frames);
 }
 
 void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboolean spacing_given,
-                        GPtrArray *notes) {
+                        TcScan *scan) {
   guint index = 0, count = catalogue->stacks->len;
   g_ptr_array_find(catalogue->stacks, stack, &index);
   if (count > 1)
-    add_note(notes, _("Series %s was opened, of %u that were found."),
-             (const char *)catalogue->names->pdata[index], count);
+    tc_scan_note(scan, _("Series %s was opened, of %u that were found."),
+                 (const char *)catalogue->names->pdata[index], count);
   if (!tc_plane_is_short_axis(&stack->typical->first->plane))
-    add_note(notes, _("The slices do not lie as short-axis slices usually do."));
-  note_spacing(stack, spacing_given, notes);
-  note_slices(stack, notes);
+    tc_scan_note(scan, _("The slices do not lie as short-axis slices usually do."));
+  note_spacing(stack, spacing_given, scan);
+  note_slices(stack, scan);
   if (catalogue->unreadable > 0)
-    g_ptr_array_add(notes, describe_unreadable(catalogue));
+    g_ptr_array_add(scan->notes, describe_unreadable(catalogue));
 }

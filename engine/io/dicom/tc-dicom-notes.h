@@ -2,10 +2,10 @@
 #pragma once
 
 #include "io/dicom/tc-dicom-catalogue.h"
+#include "io/tc-scan.h"
 
 /* Refuses a stack whose slices differ in their number of frames. */
 gboolean tc_dicom_check_frames(const TcCatalogue *catalogue, const TcStack *stack, GError **error);
 
-/* Appends translated sentences to `notes`. */
 void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboolean spacing_given,
-                        GPtrArray *notes);
+                        TcScan *scan);

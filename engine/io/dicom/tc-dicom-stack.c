@@ -114,6 +114,28 @@ static double take_grid(Place *places, int count, int start, double step_mm) {
   return score;
 }
 
+/* A stack that was planned anew half way goes on off its grid. Without the rest it would pass for
+ * whole. Places that also lie among the taken ones belong to a second stack instead. */
+static void take_continuation(Place *places, int count, double step_mm) {
+  int first = count, last = 0, taken = 0;
+  for (int i = 0; i < count; i++)
+    if (places[i].taken) {
+      first = MIN(first, i);
+      last = i;
+      taken++;
+    }
+  if (last - first + 1 - taken > 1)
+    return;
+
+  for (int direction = -1; direction <= 1; direction += 2)
+    for (int i = (direction < 0 ? first : last) + direction; i >= 0 && i < count; i += direction) {
+      double steps = fabs(places[i].height_mm - places[i - direction].height_mm) / step_mm;
+      if (steps > 2.5 || steps < 0.25)
+        break;
+      places[i].taken = TRUE;
+    }
+}
+
 /* Leaves out, for instance, the single slice on which the stack was planned. */
 static void take_best_grid(Place *places, int count) {
   int best_start = 0;
@@ -131,6 +153,7 @@ static void take_best_grid(Place *places, int count) {
       }
     }
   take_grid(places, count, best_start, best_step_mm);
+  take_continuation(places, count, best_step_mm);
 }
 
 /* The slices of one series were planned together, however they are spaced. */

@@ -8,7 +8,6 @@
 
 #include <glib/gi18n.h>
 
-#define FORMAT "DICOM"
 #define MOST_LONG_AXES 8
 #define MOST_LONG_AXIS_SLICES 5
 #define LONG_AXIS_COSINE 0.5 /* at 60 degrees or more to the stack */
@@ -73,9 +72,9 @@ GPtrArray *tc_dicom_list(const char *path, GError **error) {
 static TcArray *read_cine(Reader *reader, const TcCine *cine, const TcPlane *grid, GError **error) {
   /* A cine that is not the stack's typical one has not yet been held to the limits. */
   const TcPlane *own = &cine->first->plane;
-  g_autoptr(TcScan) within_limits =
-      tc_scan_new(FORMAT, own->nx, own->ny, 1, cine->frames, 0, error);
-  return within_limits != NULL ? tc_pixel_reader_read(&reader->pixels, cine, grid, error) : NULL;
+  if (!tc_scan_check_size(own->nx, own->ny, 1, cine->frames, 0, error))
+    return NULL;
+  return tc_pixel_reader_read(&reader->pixels, cine, grid, error);
 }
 
 static TcArray *read_images(TcScan *scan, int slice, GError **error) {
@@ -126,14 +125,18 @@ static void add_long_axis(TcScan *scan, const TcCine *cine) {
   g_autoptr(GError) fault = NULL;
   TcLongAxis view = {.images = read_cine(scan->reader, cine, &cine->first->plane, &fault)};
   if (view.images == NULL) {
-    g_ptr_array_add(scan->notes, g_strdup_printf(_("The long-axis series %d was left out (%s)."),
-                                                 cine->first->series_number, fault->message));
+    tc_scan_note(scan, _("The long-axis series %d was left out (%s)."), cine->first->series_number,
+                 fault->message);
     return;
   }
   view.description = description_of(cine);
   view.geometry = tc_plane_geometry(&cine->first->plane, 1, cine->frames);
   view.geometry.frame_ms = tc_cine_frame_ms(cine);
   g_ptr_array_add(scan->long_axes, g_memdup2(&view, sizeof view));
+}
+
+static gpointer copy_text(gconstpointer text, G_GNUC_UNUSED gpointer data) {
+  return g_strdup(text);
 }
 
 TcScan *tc_dicom_open(const char *path, const TcScanOptions *options, GError **error) {
@@ -150,13 +153,14 @@ TcScan *tc_dicom_open(const char *path, const TcScanOptions *options, GError **e
 
   TcGeometry geometry = tc_stack_geometry(stack);
   TcScan *scan =
-      tc_scan_new(FORMAT, geometry.nx, geometry.ny, geometry.slices, geometry.frames, 0, error);
+      tc_scan_new("DICOM", geometry.nx, geometry.ny, geometry.slices, geometry.frames, 0, error);
   if (scan == NULL)
     return NULL;
   scan->geometry = geometry;
   scan->patient = patient_of(stack, header);
   scan->dicom_source = tc_dicom_source_describe(stack, tc_dataset_top(header));
-  tc_dicom_add_notes(catalogue, stack, given.spacing_mm != NULL, scan->notes);
+  tc_dicom_add_notes(catalogue, stack, given.spacing_mm != NULL, scan);
+  g_ptr_array_extend(scan->files, catalogue->paths, copy_text, NULL);
 
   Reader reader = {.catalogue = g_steal_pointer(&catalogue), .stack = stack};
   scan->reader = g_memdup2(&reader, sizeof reader);
