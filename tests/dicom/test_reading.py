@@ -67,6 +67,8 @@ class Layouts(ReadingTest):
         (self.folder / "notes.dcm").write_text("not an image\n" * 20)
         (self.folder / "empty").touch()
         (self.folder / "a b" / "loop").symlink_to(self.folder)
+        (self.folder / "up").symlink_to("..")
+        save(Study().one_series(), self.work / "next door")
         (self.folder / "dangling").symlink_to("nowhere")
         os.mkfifo(self.folder / "pipe")
         scan = self.read(self.folder)
@@ -178,6 +180,10 @@ class Faults(ReadingTest):
         scan = self.read(save(images[:3] + images[6:], self.folder))
         self.assertEqual(scan["spacing"], [*SPACING[:2], None])
         self.assertIn("Slices 1 and 2 are 20.0 mm apart", scan["notes"][0])
+
+    def test_a_missing_last_slice_is_noted(self) -> None:
+        scan = self.read(save(self.study.one_series(ImagesInAcquisition=12)[:9], self.folder))
+        self.assertIn("state 12 images, but the files hold 9", scan["notes"][0])
 
     def test_a_missing_frame_is_refused(self) -> None:
         save(self.study.one_series(), self.folder)

@@ -55,6 +55,18 @@ static void visit(Search *search, const char *path, int depth) {
   }
 }
 
+/* A link up the tree is a loop too, and would lead to the studies next door. */
+static void exclude_ancestors(Search *search, const char *folder) {
+  g_autoptr(GString) path = g_string_new(folder);
+  GStatBuf start, status;
+  if (g_stat(folder, &start) != 0)
+    return;
+  while (g_stat(g_string_append(path, "/..")->str, &status) == 0 &&
+         (status.st_ino != start.st_ino || status.st_dev != start.st_dev) &&
+         is_first_visit(search, &status))
+    continue;
+}
+
 static int compare_paths(gconstpointer a, gconstpointer b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -62,6 +74,7 @@ static int compare_paths(gconstpointer a, gconstpointer b) {
 GPtrArray *tc_dicom_find_files(const char *folder, int depth, guint most) {
   g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   Search search = {g_ptr_array_new_with_free_func(g_free), visited, most};
+  exclude_ancestors(&search, folder);
   visit(&search, folder, depth);
   g_ptr_array_sort(search.paths, compare_paths);
   return search.paths;

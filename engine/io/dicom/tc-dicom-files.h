@@ -9,5 +9,5 @@
 gboolean tc_dicom_is_file(const char *path);
 
 /* The sorted paths of the DICOM files in `folder` and `depth` levels of folders below it. It stops
- * at `most` files. Links are followed, but nothing is visited twice. */
+ * at `most` files. Links are followed, but not to a folder above, and nothing is visited twice. */
 GPtrArray *tc_dicom_find_files(const char *folder, int depth, guint most);

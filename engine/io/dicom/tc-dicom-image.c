@@ -82,6 +82,7 @@ static void read_timing(const Header *header, TcDicomImage *image) {
       either(positive(top, "CardiacRRIntervalSpecified", 0),
              60000 / positive(top, "HeartRate", 0)));
   image->stated_frames = counter(top, "CardiacNumberOfImages");
+  image->stated_images = counter(top, "ImagesInAcquisition");
   image->series_number = counter(top, "SeriesNumber");
   image->acquisition_number = counter(top, "AcquisitionNumber");
   image->instance_number = counter(top, "InstanceNumber");

@@ -18,7 +18,7 @@ typedef struct {
   TcPlane plane;
   double thickness_mm;
   double trigger_ms, beat_ms;
-  int stated_frames;
+  int stated_frames, stated_images; /* of its slice, and of its whole acquisition */
   int series_number, acquisition_number, instance_number, temporal_index;
   double slope, intercept;
 } TcDicomImage;

@@ -65,9 +65,22 @@ static void note_slices(const TcStack *stack, TcScan *scan) {
                  "%d parallel cines do not fit the stack’s even spacing and were left out.",
                  stack->off_grid),
         stack->off_grid);
+}
+
+/* Positions cannot show that the first or last slice is missing, or the same frames everywhere. */
+static void note_counts(const TcCatalogue *catalogue, const TcStack *stack, TcScan *scan) {
+  const TcDicomImage *typical = stack->typical->first;
+  int found = 0;
+  for (guint i = 0; i < catalogue->cines->len; i++) {
+    const TcCine *cine = catalogue->cines->pdata[i];
+    found += g_str_equal(cine->first->series_uid, typical->series_uid) ? cine->frames : 0;
+  }
   if (typical->stated_frames > stack->typical->frames)
     tc_scan_note(scan, _("The headers state %d frames a slice, but the files hold %d."),
                  typical->stated_frames, stack->typical->frames);
+  else if (typical->stated_images > found)
+    tc_scan_note(scan, _("The headers state %d images, but the files hold %d. Check that the "
+                         "stack covers the whole heart."), typical->stated_images, found);
 }
 
 void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboolean spacing_given,
@@ -81,6 +94,7 @@ void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboo
     tc_scan_note(scan, _("The slices do not lie as short-axis slices usually do."));
   note_spacing(stack, spacing_given, scan);
   note_slices(stack, scan);
+  note_counts(catalogue, stack, scan);
   if (catalogue->unreadable > 0)
     g_ptr_array_add(scan->notes, describe_unreadable(catalogue));
 }
