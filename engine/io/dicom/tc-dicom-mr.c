@@ -49,7 +49,7 @@ static void set_pixels(TcItem *top, const TcGeometry *geometry, const float *val
 static void set_acquisition(TcItem *top, const TcDicomExport *result) {
   tc_item_set(top, "ImageType", "DERIVED\\SECONDARY\\M");
   tc_item_set(top, "DerivationDescription",
-              result->reconstructed ? "Reconstructed from k-space by a neural network"
+              result->reconstructed ? "Reconstructed from k-space"
                                     : "Converted from images that were not DICOM");
   tc_item_set(top, "ImageComments",
               result->geometry->oriented ? TC_DICOM_CAUTION

@@ -79,8 +79,10 @@ static void note_counts(const TcCatalogue *catalogue, const TcStack *stack, TcSc
     tc_scan_note(scan, _("The headers state %d frames a slice, but the files hold %d."),
                  typical->stated_frames, stack->typical->frames);
   else if (typical->stated_images > found)
-    tc_scan_note(scan, _("The headers state %d images, but the files hold %d. Check that the "
-                         "stack covers the whole heart."), typical->stated_images, found);
+    tc_scan_note(scan,
+                 _("The headers state %d images, but the files hold %d. Check that the "
+                   "stack covers the whole heart."),
+                 typical->stated_images, found);
 }
 
 void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboolean spacing_given,
