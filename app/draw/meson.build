@@ -2,7 +2,8 @@
 draw_dependencies = [engine, dependency('pangocairo', include_type: 'system')]
 draw = declare_dependency(
   link_with: static_library('draw',
-    files('tc-bullseye.c', 'tc-colour.c', 'tc-colour-bar.c', 'tc-picture.c', 'tc-plot.c', 'tc-text.c'),
+    files('tc-bullseye.c', 'tc-charts.c', 'tc-colour.c', 'tc-colour-bar.c', 'tc-picture.c',
+      'tc-plot.c', 'tc-text.c'),
     include_directories: app_include,
     dependencies: draw_dependencies,
   ),

@@ -3,6 +3,20 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+static void add_curves(TcAnalysis *analysis) {
+  const TcVolumes *volumes = analysis->volumes;
+  double full = tc_volumes_voxels(volumes, analysis->measurements.phases.ed, TC_LABEL_LV);
+  for (TcLabel label = TC_LABEL_RV; label < TC_N_LABELS; label++) {
+    analysis->curves_ml[label] = g_new(double, volumes->frames);
+    analysis->curves_percent[label] = g_new(double, volumes->frames);
+    for (int frame = 0; frame < volumes->frames; frame++) {
+      analysis->curves_ml[label][frame] = tc_volumes_ml(volumes, frame, label);
+      analysis->curves_percent[label][frame] =
+          full > 0 ? 100 * tc_volumes_voxels(volumes, frame, label) / full : NAN;
+    }
+  }
+}
+
 static void add_wall_quantities(TcAnalysis *analysis) {
   double *values = analysis->measurements.values;
   const TcStrain *strain = analysis->strain;
@@ -17,12 +31,8 @@ static void add_wall_quantities(TcAnalysis *analysis) {
 TcAnalysis *tc_analysis_new(const TcHeart *heart) {
   TcAnalysis *analysis = g_new0(TcAnalysis, 1);
   const TcVolumes *volumes = analysis->volumes = tc_volumes_new(&heart->geometry, heart->labels);
-  for (TcLabel label = TC_LABEL_RV; label < TC_N_LABELS; label++) {
-    analysis->curves_ml[label] = g_new(double, volumes->frames);
-    for (int frame = 0; frame < volumes->frames; frame++)
-      analysis->curves_ml[label][frame] = tc_volumes_ml(volumes, frame, label);
-  }
   analysis->measurements = tc_measure_function(heart, volumes);
+  add_curves(analysis);
 
   TcPhases phases = analysis->measurements.phases;
   analysis->anatomy = tc_anatomy_new(heart, volumes, phases.ed);
@@ -40,8 +50,10 @@ TcAnalysis *tc_analysis_new(const TcHeart *heart) {
 
 void tc_analysis_free(TcAnalysis *analysis) {
   tc_volumes_free(analysis->volumes);
-  for (int label = 0; label < TC_N_LABELS; label++)
+  for (int label = 0; label < TC_N_LABELS; label++) {
     g_free(analysis->curves_ml[label]);
+    g_free(analysis->curves_percent[label]);
+  }
   tc_anatomy_free(analysis->anatomy);
   tc_strain_free(analysis->strain);
   g_array_unref(analysis->warnings);

@@ -12,7 +12,9 @@ typedef struct {
   /* For the patient's sex. There are none where the slices cover only part of the heart. */
   TcNormal normals[TC_N_QUANTITIES];
   TcVolumes *volumes;
-  double *curves_ml[TC_N_LABELS]; /* a volume for each frame; NULL for the background */
+  /* A volume for each frame, and NULL for the background. The second is in per cent of the LV at
+   * ED, which needs no spacing. */
+  double *curves_ml[TC_N_LABELS], *curves_percent[TC_N_LABELS];
   TcAnatomy *anatomy;
   TcStrain *strain;
   TcRegional regional;
