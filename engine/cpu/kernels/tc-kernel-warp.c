@@ -1,0 +1,133 @@
+/* A row's sample points are found in one vectorised loop, and read in another. The cell of a point
+ * never starts on the last column, so the two complex pixels of its edge are one vector. */
+#include "cpu/kernels/tc-rows.h"
+
+typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int Offset __attribute__((may_alias));
+
+typedef struct {
+  Offset *corner;       /* of each point's cell, in floats from the start of the frame */
+  float *across, *down; /* within the cell, 0 to 1 */
+  int right, below;     /* from the corner to its neighbours */
+} Points;
+
+static Points locate(const TcTask *task, int t, int y, float *scratch) {
+  TcShape image = task->in[0].shape;
+  int count = task->in[1].shape.x;
+  const float *restrict field = tc_row(&task->in[1], t, y);
+  Offset *restrict corner = (Offset *)scratch;
+  float *restrict across = scratch + count, *restrict down = scratch + 2 * count;
+  float last_x = image.x - 1, last_y = image.y - 1;
+  int last_left = MAX(image.x - 2, 0), last_top = MAX(image.y - 2, 0);
+  for (int x = 0; x < count; x++) {
+    float px = x + field[2 * x], py = y + field[2 * x + 1];
+    px = px > 0 ? px : 0; /* a NaN lands on the edge too */
+    py = py > 0 ? py : 0;
+    px = MIN(px, last_x);
+    py = MIN(py, last_y);
+    int left = MIN((int)px, last_left), top = MIN((int)py, last_top);
+    corner[x] = (top * image.x + left) * image.c;
+    across[x] = px - left;
+    down[x] = py - top;
+  }
+  return (Points){corner, across, down, image.x > 1 ? image.c : 0,
+                  image.y > 1 ? tc_row_length(image) : 0};
+}
+
+static TcNeeds needs(const TcNode *node) {
+  TcShape field = node->inputs[1]->shape;
+  gboolean by_frame = node->op == TC_OP_WARP_IMAGE_GRADIENT; /* its rows write to one another */
+  return (TcNeeds){.items = node->shape.t * (by_frame ? 1 : field.y),
+                   .scratch_floats = 3 * field.x};
+}
+
+TC_INLINE void sample(float *restrict out, const float *restrict image, Points points, int count,
+                      int channels) {
+  for (int x = 0; x < count; x++) {
+    const float *upper = image + points.corner[x], *lower = upper + points.below;
+    for (int c = 0; c < channels; c++) {
+      int r = c + points.right;
+      float left = upper[c] + points.down[x] * (lower[c] - upper[c]);
+      float right = upper[r] + points.down[x] * (lower[r] - upper[r]);
+      out[x * channels + c] = left + points.across[x] * (right - left);
+    }
+  }
+}
+
+static void run(const TcTask *task, int item, float *scratch) {
+  TcShape shape = task->out.shape;
+  int t = item / shape.y, y = item % shape.y;
+  Points points = locate(task, t, y, scratch);
+  const float *image = tc_row(&task->in[0], t, 0);
+  float *restrict out = tc_row(&task->out, t, y);
+  if (points.right == 2) {
+    for (int x = 0; x < shape.x; x++) {
+      Four upper = *(const Four *)(image + points.corner[x]);
+      Four lower = *(const Four *)(image + points.corner[x] + points.below);
+      Four edge = upper + points.down[x] * (lower - upper);
+      Four value =
+          edge + points.across[x] * (__builtin_shufflevector(edge, edge, 2, 3, 2, 3) - edge);
+      memcpy(out + 2 * x, &value, 2 * sizeof *out);
+    }
+  } else if (shape.c == 1) {
+    sample(out, image, points, shape.x, 1);
+  } else if (shape.c == 4) {
+    sample(out, image, points, shape.x, 4);
+  } else {
+    sample(out, image, points, shape.x, shape.c);
+  }
+}
+
+TC_INLINE void scatter(float *image, const float *restrict gradient, Points points, int count,
+                       int channels) {
+  for (int x = 0; x < count; x++) {
+    float *upper = image + points.corner[x], *lower = upper + points.below;
+    for (int c = 0; c < channels; c++) {
+      float right = gradient[x * channels + c] * points.across[x];
+      float left = gradient[x * channels + c] - right;
+      upper[c] += left * (1 - points.down[x]);
+      upper[c + points.right] += right * (1 - points.down[x]);
+      lower[c] += left * points.down[x];
+      lower[c + points.right] += right * points.down[x];
+    }
+  }
+}
+
+static void run_image_gradient(const TcTask *task, int t, float *scratch) {
+  TcShape shape = task->in[2].shape;
+  float *image = tc_row(&task->out, t, 0);
+  memset(image, 0, sizeof *image * task->out.shape.y * tc_row_length(task->out.shape));
+  for (int y = 0; y < shape.y; y++) {
+    Points points = locate(task, t, y, scratch);
+    if (shape.c == 2)
+      scatter(image, tc_row(&task->in[2], t, y), points, shape.x, 2);
+    else
+      scatter(image, tc_row(&task->in[2], t, y), points, shape.x, shape.c);
+  }
+}
+
+static void run_field_gradient(const TcTask *task, int item, float *scratch) {
+  TcShape shape = task->in[2].shape, source = task->in[0].shape;
+  int t = item / shape.y, y = item % shape.y;
+  Points points = locate(task, t, y, scratch);
+  const float *image = tc_row(&task->in[0], t, 0), *field = tc_row(&task->in[1], t, y);
+  const float *gradient = tc_row(&task->in[2], t, y);
+  float *out = tc_row(&task->out, t, y);
+  for (int x = 0; x < shape.x; x++) {
+    const float *upper = image + points.corner[x], *lower = upper + points.below;
+    float along_x = 0, along_y = 0;
+    for (int c = 0; c < shape.c; c++) {
+      float top = upper[c + points.right] - upper[c];
+      float twist = lower[c + points.right] - lower[c] - top;
+      along_x += gradient[x * shape.c + c] * (top + points.down[x] * twist);
+      along_y += gradient[x * shape.c + c] * (lower[c] - upper[c] + points.across[x] * twist);
+    }
+    float px = x + field[2 * x], py = y + field[2 * x + 1];
+    out[2 * x] = px > 0 && px < source.x - 1 ? along_x : 0;
+    out[2 * x + 1] = py > 0 && py < source.y - 1 ? along_y : 0;
+  }
+}
+
+const TcKernel TC_KERNEL(warp) = {.needs = needs, .run = run};
+const TcKernel TC_KERNEL(warp_image_gradient) = {.needs = needs, .run = run_image_gradient};
+const TcKernel TC_KERNEL(warp_field_gradient) = {.needs = needs, .run = run_field_gradient};

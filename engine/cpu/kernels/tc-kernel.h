@@ -1,0 +1,34 @@
+/* The CPU's own kernels. Each splits a node's work into items that any thread may take in any
+ * order, with the same result. */
+#pragma once
+
+#include "graph/tc-ops.h"
+
+typedef struct {
+  void *data; /* NULL for an absent input */
+  TcShape shape;
+  gboolean bf16;
+} TcTensor;
+
+typedef struct {
+  const TcNode *node;
+  TcTensor out;
+  TcTensor *in;
+  void *shared; /* what `prepare` leaves for the items */
+} TcTask;
+
+typedef struct {
+  int items;
+  gsize scratch_floats; /* for one item */
+  gsize shared_bytes;
+} TcNeeds;
+
+typedef struct {
+  TcNeeds (*needs)(const TcNode *node);
+  void (*prepare)(const TcTask *task); /* optional; runs before the items */
+  void (*run)(const TcTask *task, int item, float *scratch);
+} TcKernel;
+
+/* By TcOp, for each instruction set; NULL for leaves and convolutions. */
+extern const TcKernel *const tc_kernels_plain[], *const tc_kernels_avx2[],
+                                                     *const tc_kernels_avx512[];

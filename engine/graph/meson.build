@@ -1,0 +1,18 @@
+engine_sources += files(
+  'ops/tc-op-conv.c',
+  'ops/tc-op-gate.c',
+  'ops/tc-op-leaf.c',
+  'ops/tc-op-map.c',
+  'ops/tc-op-mix.c',
+  'ops/tc-op-reduce.c',
+  'ops/tc-op-residual.c',
+  'ops/tc-op-resize.c',
+  'ops/tc-op-scan.c',
+  'ops/tc-op-softmax.c',
+  'ops/tc-op-warp.c',
+  'tc-backend.c',
+  'tc-gradient.c',
+  'tc-graph.c',
+  'tc-listing.c',
+  'tc-plan.c',
+)
