@@ -111,13 +111,14 @@ static void draw_upright(const Canvas *canvas, TcColour colour, int index) {
 
 static void draw_marks(const Canvas *canvas) {
   const TcInk *ink = canvas->ink;
-  TcTextStyle style = {0.85 * ink->font_size, ink->muted, .align_x = 0.5, .align_y = 1};
+  TcTextStyle style = {0.85 * ink->font_size, ink->muted, .align_y = 1};
   cairo_set_dash(canvas->cr, (double[]){ink->font_size / 4}, 1, 0);
   for (int i = 0; i < TC_PLOT_MAX_MARKS; i++) {
     TcPlotMark mark = canvas->plot->marks[i];
     if (!mark.name || mark.index < 0)
       continue;
     draw_upright(canvas, ink->muted, mark.index);
+    style.align_x = mark.index == 0 ? 0 : 0.5; /* clear of the axis */
     tc_draw_text(canvas->cr, &style, x_of(canvas, mark.index), canvas->frame.y, mark.name);
   }
   cairo_set_dash(canvas->cr, NULL, 0, 0);

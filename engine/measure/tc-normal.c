@@ -46,13 +46,15 @@ char *tc_normal_format(TcNormal normal) {
 }
 
 int tc_normal_compare(TcNormal normal, double value) {
-  return (value > normal.high) - (value < normal.low);
+  int side = (value > normal.high) - (value < normal.low);
+  return normal.high < 0 ? -side : side;
 }
 
 const char *tc_source_describe(TcSource source) {
   if (source == TC_SOURCE_STRAIN)
-    return _("Strain: 67 healthy adults, by feature tracking, mean ± 2 SD "
+    return _("Normal strain: 67 healthy adults, by feature tracking, mean ± 2 SD "
              "(doi:10.1007/s00330-020-07539-5). Strain differs between programs.");
-  return _("Volumes, EF and mass: UK Biobank, 804 healthy white adults aged 45 to 74 (Petersen et "
-           "al. 2017, doi:10.1186/s12968-017-0327-9). EF and mass are mean ± 2 SD.");
+  return _("Normal volumes, EF and mass: UK Biobank, 804 healthy white adults aged 45 to 74 "
+           "(Petersen et al. 2017, doi:10.1186/s12968-017-0327-9). Volumes are the limits beyond "
+           "which it calls a value abnormal; EF and mass are mean ± 2 SD.");
 }

@@ -20,7 +20,7 @@ TcNormal tc_normal_range(TcQuantity quantity, TcSex sex);
 /* "48 to 68", or empty where there is none. */
 char *tc_normal_format(TcNormal normal);
 
-/* -1 below the range, 1 above it, else 0. */
+/* -1 if reduced, 1 if raised, else 0. A circumferential strain too near zero counts as reduced. */
 int tc_normal_compare(TcNormal normal, double value);
 
 /* The reference and its population; translated. */

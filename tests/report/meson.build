@@ -1,0 +1,1 @@
+c_tests += {'name': 'draw', 'sources': files('test-draw.c'), 'dependencies': [draw]}
