@@ -1,0 +1,1 @@
+c_tests += {'name': 'coils', 'sources': files('test-coils.c')}
