@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tc-calibration.c',
   'tc-coils.c',
   'tc-matrix.c',
   'tc-whitening.c',

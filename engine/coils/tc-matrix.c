@@ -2,6 +2,7 @@
 #include "coils/tc-matrix.h"
 
 #include <cblas.h>
+#include <math.h>
 #include <string.h>
 
 /* OpenBLAS has no header for these. Fortran passes the lengths of its strings last. */
@@ -28,6 +29,18 @@ static void stay_on_this_thread(void) {
 
 static CBLAS_TRANSPOSE blas_operand(TcOperand use) {
   return use == TC_ADJOINT ? CblasConjTrans : CblasNoTrans;
+}
+
+gboolean tc_matrix_normalise(TcArray *matrix, double energy) {
+  double sum = 0;
+  for (gsize i = 0; i < 2 * matrix->count; i++)
+    sum += (double)matrix->f32[i] * matrix->f32[i];
+  if (!isnormal(sum))
+    return FALSE;
+  double scale = sqrt(energy / sum);
+  for (gsize i = 0; i < 2 * matrix->count; i++)
+    matrix->f32[i] *= scale;
+  return TRUE;
 }
 
 void tc_matrix_multiply(int rows, int inner, int columns, const float complex *a, TcOperand use_a,

@@ -9,6 +9,10 @@ typedef enum {
   TC_ADJOINT,
 } TcOperand;
 
+/* Scales a C32 array so that its squared magnitudes sum to `energy`. FALSE, and nothing done, if it
+ * is all zeros or not finite. */
+gboolean tc_matrix_normalise(TcArray *matrix, double energy);
+
 /* product [rows][columns] = a b, where `a` as used is [rows][inner] and `b` is [inner][columns]. */
 void tc_matrix_multiply(int rows, int inner, int columns, const float complex *a, TcOperand use_a,
                         const float complex *b, TcOperand use_b, float complex *product);

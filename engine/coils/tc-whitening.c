@@ -2,8 +2,6 @@
 
 #include "coils/tc-matrix.h"
 
-#include <math.h>
-
 /* With fewer, the errors of the estimate colour the noise more than the scanner did. */
 #define MIN_SAMPLES_PER_COIL 8
 /* Keeps a dead or duplicated channel from being amplified without bound. */
@@ -11,15 +9,9 @@
 
 TcArray *tc_whitening_estimate(const TcArray *noise) {
   int coils = noise->dims[0], count = noise->dims[1];
-  double energy = 0;
-  for (gsize i = 0; i < 2 * noise->count; i++)
-    energy += (double)noise->f32[i] * noise->f32[i];
-  if (count < MIN_SAMPLES_PER_COIL * coils || !isnormal(energy))
-    return NULL;
   g_autoptr(TcArray) scaled = tc_array_copy(noise);
-  double scale = sqrt(coils / energy);
-  for (gsize i = 0; i < 2 * scaled->count; i++)
-    scaled->f32[i] *= scale;
+  if (count < MIN_SAMPLES_PER_COIL * coils || !tc_matrix_normalise(scaled, coils))
+    return NULL;
   g_autoptr(TcArray) covariance = tc_array_new(TC_C32, coils, coils);
   for (int coil = 0; coil < coils; coil++)
     covariance->c32[coil * coils + coil] = DIAGONAL_LOAD;

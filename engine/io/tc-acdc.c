@@ -25,8 +25,8 @@ static const struct {
 } fields[N_FIELDS] = {
     [ED] = {"ED", NULL, 1, TC_MAX_FRAMES},
     [ES] = {"ES", NULL, 1, TC_MAX_FRAMES},
-    [HEIGHT] = {"Height", "cm", 20, 280},
-    [WEIGHT] = {"Weight", "kg", 0.3, 700},
+    [HEIGHT] = {"Height", "cm", TC_MIN_HEIGHT_CM, TC_MAX_HEIGHT_CM},
+    [WEIGHT] = {"Weight", "kg", TC_MIN_WEIGHT_KG, TC_MAX_WEIGHT_KG},
 };
 
 typedef struct {

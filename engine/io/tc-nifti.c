@@ -71,9 +71,10 @@ gboolean tc_nifti_recognise(const char *path) {
   if (!file)
     return FALSE;
   guint32 start = 0;
-  gzread(file, &start, sizeof start);
+  /* No other format comes gzipped, so a damaged stream is this reader's to report. */
+  gboolean damaged = gzread(file, &start, sizeof start) < (int)sizeof start && !gzdirect(file);
   gzclose(file);
-  return tc_nifti_header_version(&start) != 0;
+  return damaged || tc_nifti_header_version(&start) != 0;
 }
 
 static gboolean fail_short(GError **error) {
@@ -88,6 +89,8 @@ static gboolean read_header(Reader *reader, const char *path, GError **error) {
     return tc_fail_from_errno(error);
   guint8 start[sizeof(nifti_2_header)];
   gsize length = gzfread(start, 1, sizeof start, reader->file);
+  if (length == 0 && !gzdirect(reader->file))
+    return fail_short(error);
   if (!tc_nifti_header_parse(start, length, &reader->header, error))
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS(voxel_types); i++)

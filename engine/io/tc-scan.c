@@ -59,6 +59,21 @@ void tc_scan_note(TcScan *scan, const char *format, ...) {
   va_end(arguments);
 }
 
+gboolean tc_scan_find_series(GPtrArray *names, const char *wanted, guint *index, GError **error) {
+  return !wanted || g_ptr_array_find_with_equal_func(names, wanted, g_str_equal, index) ||
+         tc_fail(error, TC_ERROR_INVALID,
+                 _("There is no series “%s”; “tricine info” lists those that there are"), wanted);
+}
+
+void tc_scan_set_series(TcScan *scan, GPtrArray *names, guint chosen) {
+  for (guint i = 0; i < names->len; i++)
+    g_ptr_array_add(scan->series, g_strdup(names->pdata[i]));
+  scan->chosen_series = chosen;
+  if (names->len > 1)
+    tc_scan_note(scan, _("The file holds several series, of which “%s” was used."),
+                 (const char *)names->pdata[chosen]);
+}
+
 static gboolean check_finite(const TcArray *values, int slice, GError **error) {
   return tc_array_is_finite(values) ||
          tc_fail(error, TC_ERROR_INVALID,
@@ -103,6 +118,12 @@ gboolean tc_scan_reads_file(const TcScan *scan, const char *path) {
          g_ptr_array_find_with_equal_func(scan->files, path, is_same_file, NULL);
 }
 
+void tc_patient_clear(TcPatient *patient) {
+  g_clear_pointer(&patient->name, g_free);
+  g_clear_pointer(&patient->id, g_free);
+  g_clear_pointer(&patient->study_date, g_free);
+}
+
 void tc_long_axis_free(TcLongAxis *long_axis) {
   g_free(long_axis->description);
   g_clear_pointer(&long_axis->images, tc_array_unref);
@@ -112,9 +133,7 @@ void tc_long_axis_free(TcLongAxis *long_axis) {
 void tc_scan_free(TcScan *scan) {
   if (scan->free_reader)
     scan->free_reader(scan->reader);
-  g_free(scan->patient.name);
-  g_free(scan->patient.id);
-  g_free(scan->patient.study_date);
+  tc_patient_clear(&scan->patient);
   g_clear_pointer(&scan->ed_labels, tc_array_unref);
   g_clear_pointer(&scan->es_labels, tc_array_unref);
   g_ptr_array_unref(scan->long_axes);

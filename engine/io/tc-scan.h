@@ -16,6 +16,12 @@
 #define TC_MAX_SLICE_SAMPLES (1 << 28) /* the same by coils */
 #define TC_MAX_STACK_PIXELS (1 << 29)  /* x by y by frames by slices */
 
+/* What a header may say of a patient and be believed. */
+#define TC_MIN_HEIGHT_CM 20
+#define TC_MAX_HEIGHT_CM 280
+#define TC_MIN_WEIGHT_KG 0.3
+#define TC_MAX_WEIGHT_KG 700
+
 typedef enum {
   TC_SEX_UNKNOWN,
   TC_SEX_FEMALE,
@@ -81,6 +87,13 @@ TcScan *tc_scan_new(const char *format, gint64 nx, gint64 ny, gint64 slices, gin
 /* For readers: adds to the notes. */
 void tc_scan_note(TcScan *scan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* For readers: finds the series that the user asked for among `names`, or leaves `index` as it is
+ * if `wanted` is NULL. */
+gboolean tc_scan_find_series(GPtrArray *names, const char *wanted, guint *index, GError **error);
+
+/* For readers: records the names, and notes the choice where there was one. */
+void tc_scan_set_series(TcScan *scan, GPtrArray *names, guint chosen);
+
 /* Recognises a file or folder by its content. `options` may be NULL. The input is only read.
  * Errors, of this and of the reading functions, begin with the path. */
 TcScan *tc_scan_open(const char *path, const TcScanOptions *options, GError **error);
@@ -94,6 +107,7 @@ TcArray *tc_scan_read_images(TcScan *scan, int slice, GError **error);
 /* Whether writing to `path` would overwrite a file that the scan is read from. */
 gboolean tc_scan_reads_file(const TcScan *scan, const char *path);
 
+void tc_patient_clear(TcPatient *patient);
 void tc_long_axis_free(TcLongAxis *long_axis);
 void tc_scan_free(TcScan *scan);
 
