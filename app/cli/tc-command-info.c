@@ -106,7 +106,7 @@ static void print_number(const char *format, double value) {
 
 static void print_scan(const TcScan *scan, double acceleration) {
   const TcGeometry *geometry = &scan->geometry;
-  g_print(_("Format: %s\nMatrix: %d × %d\nSlices: %d\nFrames: %d\n"), scan->format, geometry->nx,
+  g_print(_("Format: %s\nMatrix: %d x %d\nSlices: %d\nFrames: %d\n"), scan->format, geometry->nx,
           geometry->ny, geometry->slices, geometry->frames);
   if (scan->coils > 0)
     g_print(_("Content: k-space\nCoils: %d\nAcceleration (middle slice): %.1f\n"), scan->coils,
@@ -115,7 +115,7 @@ static void print_scan(const TcScan *scan, double acceleration) {
     g_print("%s", _("Content: images\n"));
   g_autofree char *x = format_number(geometry->spacing_mm[0]);
   g_autofree char *y = format_number(geometry->spacing_mm[1]);
-  g_print(_("Pixel size (mm): %s × %s\n"), x, y);
+  g_print(_("Pixel size (mm): %s x %s\n"), x, y);
   print_number(_("Slice spacing (mm): %s\n"), geometry->spacing_mm[2]);
   print_number(_("Frame time (ms): %s\n"), geometry->frame_ms);
   print_number(_("Heart rate (bpm): %s\n"), scan->patient.heart_rate_bpm);
@@ -142,7 +142,7 @@ static void print_series(const Series *series, gboolean with_study) {
     g_autofree char *description = make_printable(series->stack->description);
     if (with_study)
       g_print(_(" study %d,"), series->stack->study + 1);
-    g_print(ngettext(" %d × %d, %d slice,", " %d × %d, %d slices,", geometry->slices), geometry->nx,
+    g_print(ngettext(" %d x %d, %d slice,", " %d x %d, %d slices,", geometry->slices), geometry->nx,
             geometry->ny, geometry->slices);
     g_print(ngettext(" %d frame", " %d frames", geometry->frames), geometry->frames);
     g_print("  %s", description);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define CENTRE_LINES 24
+/* Across a wider gap an estimate is too poor to be treated as a measurement. */
+#define MAX_STEP 4
 /* A column's weights are fitted over this many neighbours on each side as well. */
 #define REACH 1
 /* Of the mean energy of a source; it bounds the noise that the weights amplify. */
@@ -48,7 +50,7 @@ static GArray *find_gaps(const TcArray *mask) {
         gap.before++;
       while (ky + gap.after < rows && !acquired[ky + gap.after])
         gap.after++;
-      if (gap.before <= ky && ky + gap.after < rows)
+      if (gap.before <= ky && ky + gap.after < rows && gap.before + gap.after <= MAX_STEP)
         g_array_append_val(gaps, gap);
     }
   }

@@ -42,17 +42,14 @@ static void subject_clear(Subject *subject) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
-static gboolean name_matches(const char *name, const char *pattern) {
-  g_autofree char *whole = g_strconcat("^", pattern, "$", NULL);
-  /* Hidden files, such as the "._" ones of macOS, are never meant. */
-  return name[0] != '.' && g_regex_match_simple(whole, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static GPtrArray *list_matches(const char *folder, const char *pattern) {
+  /* Hidden files, such as the "._" ones of macOS, are never meant. */
+  g_autofree char *whole = g_strconcat("^(?!\\.)", pattern, "$", NULL);
+  g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
   for (const char *name; directory && (name = g_dir_read_name(directory));)
-    if (name_matches(name, pattern))
+    if (g_regex_match(regex, name, 0, NULL))
       g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
   return paths;
 }
@@ -60,7 +57,7 @@ static GPtrArray *list_matches(const char *folder, const char *pattern) {
 gboolean tc_acdc_recognise(const char *path) {
   g_autofree char *name = g_path_get_basename(path);
   g_autoptr(GPtrArray) infos = list_matches(path, INFO_NAME);
-  return infos->len > 0 || name_matches(name, INFO_NAME);
+  return infos->len > 0 || g_ascii_strcasecmp(name, "Info.cfg") == 0;
 }
 
 /* Sets `path`, which the subject owns, to the one file that matches, or to NULL if none does. */
@@ -121,10 +118,11 @@ static gboolean read_info(Subject *subject, const char *path, GError **error) {
   if (!lines)
     return FALSE;
   for (char **line = lines; *line; line++) {
+    (*line)[strcspn(*line, "#")] = '\0';
     g_auto(GStrv) sides = g_strsplit_set(*line, ":=", 2);
     for (int field = 0; sides[0] && sides[1] && field < N_FIELDS; field++)
       if (g_ascii_strcasecmp(g_strchomp(sides[0]), fields[field].key) == 0 &&
-          !parse_field(field, g_strchug(sides[1]), &subject->values[field], error))
+          !parse_field(field, g_strstrip(sides[1]), &subject->values[field], error))
         return FALSE;
   }
   for (int phase = ED; phase <= ES; phase++)

@@ -100,11 +100,25 @@ static double measure_frame_ms(const TcMrdLayout *layout) {
   return frame_ms >= MIN_FRAME_MS && frame_ms <= MAX_FRAME_MS ? frame_ms : NAN;
 }
 
+static void note_missing_frames(const TcMrdLayout *layout, TcScan *scan) {
+  for (guint slice = 0; slice < layout->slices->len; slice++) {
+    const GPtrArray *images = get_slice(layout, slice)->images;
+    guint8 acquired[TC_MAX_FRAMES] = {0};
+    for (guint i = 0; i < images->len; i++)
+      acquired[tc_mrd_layout_get_frame(layout, images->pdata[i])] = TRUE;
+    const guint8 *missing = memchr(acquired, FALSE, layout->frames);
+    if (missing)
+      tc_scan_note(scan, _("Slice %u lacks frame %d, which is made from the other frames."),
+                   slice + 1, (int)(missing - acquired) + 1);
+  }
+}
+
 gboolean tc_mrd_geometry_apply(const TcMrdLayout *layout, TcScan *scan, GError **error) {
   scan->geometry.spacing_mm[0] = layout->header.x.spacing_mm;
   scan->geometry.spacing_mm[1] = layout->header.y.spacing_mm;
   scan->geometry.frame_ms = measure_frame_ms(layout);
   if (!isnan(scan->geometry.frame_ms))
     tc_scan_note(scan, _("The frame time takes a tick of the time stamps to be 2.5 ms."));
+  note_missing_frames(layout, scan);
   return place_slices(layout, scan, error);
 }

@@ -44,7 +44,7 @@ static gboolean check_hdf5(const char *path, GError **error) {
   g_autofree char *format = tc_h5_get_text(file, "format");
   if (g_strcmp0(format, "Tricine study") == 0)
     return tc_fail(error, TC_ERROR_UNSUPPORTED, _("It is a Tricine study, not a scan"));
-  if (g_strcmp0(format, "Tricine model") == 0)
+  if (g_strcmp0(format, "tricine-model") == 0)
     return tc_fail(error, TC_ERROR_UNSUPPORTED,
                    _("It is a Tricine model, not a scan; a model is given with --model"));
   if (tc_h5_is_complex(file, "kspace"))

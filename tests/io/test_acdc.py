@@ -43,7 +43,7 @@ class AcdcTest(ScanTest):
 
     def test_info_as_people_save_it(self) -> None:
         clean = self.info(self.make({"4d": CINE}))
-        typed = "\ufeffed : 02 \r\n\r\nES=5.0\r\nHEIGHT:\u00a0180 cm\r\nweight:\t70,5"
+        typed = "\ufeffed : 02 \r\n\r\nES=5.0 # seen\r\nHEIGHT:\u00a0180 cm\r\nweight:\t70,5"
         self.assertEqual(self.info(self.make({}, typed)), clean)
         found = self.info(self.make({}, "ED: 2\nES: 5\nHeight:\nWeight: NaN\n"))
         self.assertEqual((found["height_cm"], found["weight_kg"]), (None, None))

@@ -17,7 +17,7 @@ class InfoTest(ScanTest):
 
     def test_text(self) -> None:
         lines = self.succeed(os.environ["TRICINE"], "info", self.scan).splitlines()
-        self.assertLessEqual({"Format: BART", "Matrix: 6 × 8", "Coils: 3", "Frames: 4",
+        self.assertLessEqual({"Format: BART", "Matrix: 6 x 8", "Coils: 3", "Frames: 4",
                               "Acceleration (middle slice): 4.0", "Slice spacing (mm): unknown"},
                              set(lines))
 
@@ -35,9 +35,9 @@ class InfoTest(ScanTest):
         path = self.folder / "other"
         path.write_text("not a scan\n")
         self.assert_refused(path, "not a scan in a known format")
-        for kind in ("study", "model"):
+        for kind, name in (("study", "Tricine study"), ("model", "tricine-model")):
             with h5py.File(path, "w") as file:
-                file.attrs["format"] = f"Tricine {kind}"
+                file.attrs["format"] = name
             self.assert_refused(path, f"Tricine {kind}, not a scan")
         os.mkfifo(self.folder / "pipe")
         self.assert_refused(self.folder / "pipe", "neither a file nor a folder")

@@ -115,6 +115,13 @@ class MrdTest(ScanTest):
             self.assertIsNone(found["spacing_mm"][2])
             self.assertIn("missing or repeated", " ".join(found["notes"]))
 
+    def test_a_missing_frame_is_noted(self) -> None:
+        kspace = KSPACE.copy()
+        kspace[1, 2] = 0
+        path = self.write(readouts(kspace))
+        self.assert_close(self.read_kspace(path), kspace)
+        self.assertIn("Slice 2 lacks frame 3", " ".join(self.info(path)["notes"]))
+
     def test_timing_and_patient(self) -> None:
         records = readouts(KSPACE)
         for record in records:
