@@ -27,6 +27,11 @@ void tc_h5_close(TcH5 handle) {
     H5Idec_ref(handle);
 }
 
+TcH5 tc_h5_share(TcH5 handle) {
+  H5Iinc_ref(handle);
+  return handle;
+}
+
 /* HDF5's own locks fail on some network drives, and no file is ever changed while it is read. */
 static TcH5 new_file_access(void) {
   silence();
@@ -84,10 +89,9 @@ GBytes *tc_h5_get_bytes(TcH5 file) {
   return g_bytes_new_take(image, size);
 }
 
-TcH5 tc_h5_open_for_writing(const char *path, gboolean keep, GError **error) {
+TcH5 tc_h5_open_for_writing(const char *path, GError **error) {
   g_auto(TcH5) access = new_file_access();
-  TcH5 file = keep ? H5Fopen(path, H5F_ACC_RDWR, access)
-                   : H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  TcH5 file = H5Fopen(path, H5F_ACC_RDWR, access);
   g_autofree char *name = g_filename_display_name(path);
   check_written(file, name, error);
   return file;

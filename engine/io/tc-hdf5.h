@@ -11,6 +11,9 @@ typedef hid_t TcH5;
 
 void tc_h5_close(TcH5 handle);
 
+/* One more reference to a valid handle, to be closed in its turn. */
+TcH5 tc_h5_share(TcH5 handle);
+
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(TcH5, tc_h5_close, H5I_INVALID_HID)
 
 /* Read-only. Each also stops HDF5 from printing its errors on the calling thread. */
@@ -21,8 +24,8 @@ TcH5 tc_h5_open_bytes(GBytes *bytes, GError **error);
 TcH5 tc_h5_create_in_memory(void);
 GBytes *tc_h5_get_bytes(TcH5 file);
 
-/* A file on disk for writing, emptied first unless `keep`. It does not survive a crash. */
-TcH5 tc_h5_open_for_writing(const char *path, gboolean keep, GError **error);
+/* An existing file. It does not survive a crash while it is open. */
+TcH5 tc_h5_open_for_writing(const char *path, GError **error);
 
 gboolean tc_h5_exists(TcH5 parent, const char *name);
 TcH5 tc_h5_open_group(TcH5 parent, const char *name, GError **error);

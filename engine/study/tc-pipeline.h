@@ -33,3 +33,6 @@ typedef struct {
  * copied there. */
 TcStudy *tc_pipeline_run(TcScan *scan, const char *path, const TcPipeline *pipeline,
                          GError **error);
+
+/* Fails unless `study` was made from `scan`, judging by the middle slice. */
+gboolean tc_pipeline_check_input(TcScan *scan, TcStudy *study, GError **error);

@@ -69,6 +69,8 @@ typedef struct {
 TcReview *tc_study_get_review(TcStudy *study);
 void tc_review_free(TcReview *review);
 
+TcMaskKind tc_review_get_kind(const TcReview *review, int slice, int frame);
+
 TcChoices tc_study_get_choices(TcStudy *study);
 
 /* U8 [frame][y][x], corrections included, as a new reference. An edit makes a new array, so the
@@ -111,6 +113,9 @@ gboolean tc_study_reopen(TcStudy *study, GError **error);
 
 /* Where the window was left, as text that only the window understands. It is no edit. */
 gboolean tc_study_set_view(TcStudy *study, const char *view, GError **error);
+
+/* The frames that an approval is about: ED and then ES, or the only one. Gives how many. */
+int tc_get_reviewed_frames(const TcGeometry *geometry, TcPhases phases, int frames[2]);
 
 /* Names for files, which are never translated: "predicted", "carried", "approved", ... */
 const char *tc_mask_kind_to_string(TcMaskKind kind);

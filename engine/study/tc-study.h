@@ -16,7 +16,7 @@ typedef struct {
   char *format; /* of the input: "BART", "DICOM", ... */
   TcGeometry geometry;
   TcPatient patient;      /* as the input states it; TcChoices has what a person typed */
-  int coils;              /* after compression; 0 where the input is images */
+  int coils;              /* of the input, 0 if it is images; stored lines may have fewer */
   gboolean synthetic;     /* the phantom */
   gboolean simulated;     /* k-space that was computed from images */
   gboolean has_reference; /* the fully sampled original of undersampled lines */

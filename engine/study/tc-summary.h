@@ -8,6 +8,7 @@ typedef struct {
   TcStatus status;
   double lv_ef_percent;                         /* NAN if unknown */
   int warnings;                                 /* how many the checks gave */
+  guint checks;                                 /* which checks gave them: 1 << TcCheck for each */
   char *flag_comment;                           /* NULL unless flagged */
   char *patient_name, *patient_id, *study_date; /* each may be NULL */
   char *created;                                /* ISO 8601, UTC */

@@ -1,0 +1,78 @@
+#include "study/tc-study-private.h"
+
+struct TcTracer {
+  TcStudy *study;
+  TcModel *model;
+  TcDevice *device;
+  TcCascade *cascade;
+};
+
+static gboolean set_slice(TcTracer *tracer, int slice, GError **error) {
+  if (tracer->study->info.coils > 0) {
+    g_autoptr(TcLines) lines = tc_study_read_lines(tracer->study, slice, error);
+    if (lines)
+      tc_cascade_set_lines(tracer->cascade, slice, lines);
+    return lines != NULL;
+  }
+  g_autoptr(TcArray) images = tc_study_read_images(tracer->study, slice, error);
+  if (images)
+    tc_cascade_set_images(tracer->cascade, slice, images);
+  return images != NULL;
+}
+
+static gboolean start_cascade(TcTracer *tracer, GError **error) {
+  const TcGeometry *geometry = &tracer->study->info.geometry;
+  g_clear_pointer(&tracer->cascade, tc_cascade_free);
+  tracer->cascade = tc_cascade_new(tracer->model, tc_device_get_backend(tracer->device), geometry);
+  for (int slice = 0; slice < geometry->slices; slice++)
+    if (!set_slice(tracer, slice, error))
+      return FALSE;
+  return TRUE;
+}
+
+TcTracer *tc_tracer_new_for_model(TcStudy *study, const TcModel *model, TcDevice *device,
+                                  GError **error) {
+  g_autoptr(TcTracer) tracer = g_new(TcTracer, 1);
+  *tracer = (TcTracer){tc_study_ref(study), tc_model_ref(model), device, NULL};
+  return start_cascade(tracer, error) ? g_steal_pointer(&tracer) : NULL;
+}
+
+TcTracer *tc_tracer_new(TcStudy *study, TcDevice *device, GError **error) {
+  g_autoptr(TcModel) model = tc_study_read_model(study, error);
+  return model ? tc_tracer_new_for_model(study, model, device, error) : NULL;
+}
+
+int tc_tracer_get_iterations(const TcTracer *tracer) {
+  return tc_model_get_iterations(tracer->model);
+}
+
+/* Whether another back end is ready after a failure. If not, `error` says why. */
+static gboolean recover(TcTracer *tracer, const GError *cause, GError **error) {
+  if (tc_device_fall_back(tracer->device, cause))
+    return start_cascade(tracer, error);
+  g_propagate_error(error, g_error_copy(cause));
+  return FALSE;
+}
+
+TcResult *tc_tracer_run(TcTracer *tracer, int slice, GError **error) {
+  g_autoptr(GError) cause = NULL;
+  TcResult *result = tc_cascade_run(tracer->cascade, slice, &cause);
+  if (result || !recover(tracer, cause, error))
+    return result;
+  return tc_cascade_run(tracer->cascade, slice, error);
+}
+
+TcTrace *tc_tracer_trace(TcTracer *tracer, int slice, GError **error) {
+  g_autoptr(GError) cause = NULL;
+  TcTrace *trace = tc_cascade_trace(tracer->cascade, slice, &cause);
+  if (trace || !recover(tracer, cause, error))
+    return trace;
+  return tc_cascade_trace(tracer->cascade, slice, error);
+}
+
+void tc_tracer_free(TcTracer *tracer) {
+  g_clear_pointer(&tracer->cascade, tc_cascade_free);
+  tc_model_unref(tracer->model);
+  tc_study_unref(tracer->study);
+  g_free(tracer);
+}
