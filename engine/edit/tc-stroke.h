@@ -8,7 +8,7 @@
 
 typedef enum {
   TC_TOOL_BRUSH, /* every pixel whose centre the disc passes over */
-  TC_TOOL_LASSO, /* every pixel whose centre the path encloses; muscle spares the cavity */
+  TC_TOOL_LASSO, /* every pixel whose centre the path encloses; it spares the cavity */
   TC_TOOL_NUDGE, /* the disc pushes the structure's edge: out if it starts inside, else in */
 } TcTool;
 

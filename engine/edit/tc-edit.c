@@ -1,0 +1,101 @@
+#include "edit/tc-edit.h"
+
+#include "edit/tc-shape.h"
+#include "measure/tc-checks.h"
+
+#include <math.h>
+
+#define SMOOTHING_MM 2.5
+
+static const TcGeometry *geometry_of(const TcStudy *study) {
+  return &tc_study_get_info(study)->geometry;
+}
+
+TcArray *tc_edit_copy(TcStudy *study, int slice, int frame, GError **error) {
+  const TcGeometry *geometry = geometry_of(study);
+  g_return_val_if_fail(frame >= 0 && frame < geometry->frames, NULL);
+  g_autoptr(TcArray) labels = tc_study_get_labels(study, slice, error);
+  if (!labels)
+    return NULL;
+  TcArray *mask = tc_array_new(TC_U8, geometry->ny, geometry->nx);
+  memcpy(mask->data, tc_array_at(labels, frame), mask->count);
+  return mask;
+}
+
+gboolean tc_edit_replace(TcStudy *study, TcAction action, int slice, int frame,
+                         const guint8 *labels, GError **error) {
+  g_autoptr(TcArray) before = tc_edit_copy(study, slice, frame, error);
+  if (!before)
+    return FALSE;
+  TcMaskChange change = {slice, frame, TC_MASK_CORRECTED, labels};
+  return memcmp(labels, before->data, before->count) == 0 ||
+         tc_study_change_masks(study, action, &change, 1, error);
+}
+
+/* A plain blur would shrink what is round, so what the blur took away is blurred and put back. */
+static TcArray *smooth_shape(const TcWindow *window, const guint8 *mask, TcShape shape) {
+  double sigma_mm = MAX(SMOOTHING_MM, 1.5 * MIN(window->pixel_mm[0], window->pixel_mm[1]));
+  g_autoptr(TcArray) field = tc_shape_extract(window, mask, shape);
+  g_autoptr(TcArray) once = tc_shape_blur(window, field, sigma_mm);
+  TcArray *twice = tc_shape_blur(window, once, sigma_mm);
+  for (gsize i = 0; i < twice->count; i++)
+    twice->f32[i] = 2 * once->f32[i] - twice->f32[i];
+  return twice;
+}
+
+gboolean tc_edit_smooth(TcStudy *study, int slice, int frame, GError **error) {
+  g_autoptr(TcArray) mask = tc_edit_copy(study, slice, frame, error);
+  if (!mask)
+    return FALSE;
+  TcWindow window =
+      tc_window_round(geometry_of(study), (const guint8 *[]){mask->u8}, 1, 4 * SMOOTHING_MM);
+  g_autoptr(GPtrArray) shapes = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+  for (TcShape shape = 0; shape < TC_N_SHAPES; shape++)
+    g_ptr_array_add(shapes, smooth_shape(&window, mask->u8, shape));
+  tc_shapes_compose(&window, (TcArray **)shapes->pdata, mask->u8);
+  return tc_edit_replace(study, TC_ACTION_SMOOTH, slice, frame, mask->u8, error);
+}
+
+gboolean tc_edit_paste(TcStudy *study, int slice, int frame, const guint8 *labels, GError **error) {
+  return tc_edit_replace(study, TC_ACTION_PASTE, slice, frame, labels, error);
+}
+
+gboolean tc_edit_clear(TcStudy *study, int slice, int frame, TcLabel label, GError **error) {
+  g_autoptr(TcArray) mask = tc_edit_copy(study, slice, frame, error);
+  if (!mask)
+    return FALSE;
+  for (gsize i = 0; i < mask->count; i++)
+    if (label == TC_LABEL_NONE || mask->u8[i] == label)
+      mask->u8[i] = TC_LABEL_NONE;
+  return tc_edit_replace(study, TC_ACTION_CLEAR, slice, frame, mask->u8, error);
+}
+
+gboolean tc_edit_restore(TcStudy *study, int slice, int frame, GError **error) {
+  const TcGeometry *geometry = geometry_of(study);
+  g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(TcMaskChange));
+  for (int i = 0; i < geometry->slices * geometry->frames; i++) {
+    TcMaskChange change = {i / geometry->frames, i % geometry->frames, TC_MASK_PREDICTED, NULL};
+    if ((slice == TC_EVERY || slice == change.slice) &&
+        (frame == TC_EVERY || frame == change.frame))
+      g_array_append_val(changes, change);
+  }
+  return tc_study_change_masks(study, TC_ACTION_RESTORE, (TcMaskChange *)changes->data,
+                               changes->len, error);
+}
+
+int tc_edit_find_least_confident(TcStudy *study, int frame) {
+  g_autoptr(TcReview) review = tc_study_get_review(study);
+  int worst = -1;
+  double least = INFINITY;
+  for (int slice = 0; slice < geometry_of(study)->slices; slice++) {
+    const TcResult *prediction = tc_study_get_prediction(study, slice, NULL);
+    if (!prediction || tc_review_get_kind(review, slice, frame) == TC_MASK_CORRECTED)
+      continue;
+    double confidence = tc_mask_confidence(prediction, frame);
+    if (confidence < least) {
+      least = confidence;
+      worst = slice;
+    }
+  }
+  return worst;
+}

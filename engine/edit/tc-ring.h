@@ -1,0 +1,12 @@
+/* What follows from the LV being a cavity inside a ring of muscle. Masks are [y][x]. */
+#pragma once
+
+#include "base/tc-array.h"
+#include "base/tc-geometry.h"
+
+/* Takes `label` out of `mask`, U8 [y][x], where `area` is not 0, by the rule in tc-stroke.h. */
+void tc_ring_erase(TcArray *mask, const guint8 *area, TcLabel label);
+
+/* Whether a U8 [slice][y][x] stack numbers its structures otherwise: what lies open is called the
+ * LV, and what is enclosed is not. */
+gboolean tc_ring_has_swapped_labels(const TcArray *stack);

@@ -1,0 +1,138 @@
+#include "edit/tc-shape.h"
+
+#include <math.h>
+
+double tc_edit_pixel_mm(const TcGeometry *geometry, int axis) {
+  return isnan(geometry->spacing_mm[0] + geometry->spacing_mm[1]) ? 1 : geometry->spacing_mm[axis];
+}
+
+TcWindow tc_window_round(const TcGeometry *geometry, const guint8 *const *masks, int count,
+                         double margin_mm) {
+  int nx = geometry->nx, ny = geometry->ny, left = nx, right = -1, top = ny, bottom = -1;
+  for (int i = 0; i < count; i++)
+    for (int y = 0; y < ny; y++)
+      for (int x = 0; x < nx; x++)
+        if (masks[i][y * nx + x]) {
+          left = MIN(left, x);
+          right = MAX(right, x);
+          top = MIN(top, y);
+          bottom = MAX(bottom, y);
+        }
+  TcWindow window = {.stride = nx,
+                     .pixel_mm = {tc_edit_pixel_mm(geometry, 0), tc_edit_pixel_mm(geometry, 1)}};
+  if (right < 0)
+    return window;
+  int across = fmin(ceil(margin_mm / window.pixel_mm[0]), nx);
+  int down = fmin(ceil(margin_mm / window.pixel_mm[1]), ny);
+  window.left = MAX(left - across, 0);
+  window.top = MAX(top - down, 0);
+  window.width = MIN(right + across + 1, nx) - window.left;
+  window.height = MIN(bottom + down + 1, ny) - window.top;
+  return window;
+}
+
+static gsize row_start(const TcWindow *window, int y) {
+  return (gsize)(window->top + y) * window->stride + window->left;
+}
+
+TcArray *tc_shape_extract(const TcWindow *window, const guint8 *mask, TcShape shape) {
+  static const float signs[TC_N_SHAPES][TC_N_LABELS] = {
+      [TC_SHAPE_RV] = {-1, 1, -1, -1},
+      [TC_SHAPE_EPICARDIUM] = {-1, -1, 1, 1},
+      [TC_SHAPE_CAVITY] = {-1, -1, -1, 1},
+  };
+  TcArray *field = tc_array_new(TC_F32, window->height, window->width);
+  float *value = field->f32;
+  for (int y = 0; y < window->height; y++)
+    for (int x = 0; x < window->width; x++)
+      *value++ = signs[shape][mask[row_start(window, y) + x]];
+  return field;
+}
+
+void tc_shapes_compose(const TcWindow *window, TcArray *const shapes[TC_N_SHAPES], guint8 *mask) {
+  static const guint8 labels[TC_N_SHAPES] = {TC_LABEL_RV, TC_LABEL_MYOCARDIUM, TC_LABEL_LV};
+  for (int y = 0; y < window->height; y++)
+    for (int x = 0; x < window->width; x++) {
+      guint8 label = TC_LABEL_NONE;
+      for (int shape = 0; shape < TC_N_SHAPES; shape++)
+        label = shapes[shape]->f32[y * window->width + x] > 0 ? labels[shape] : label;
+      mask[row_start(window, y) + x] = label;
+    }
+}
+
+typedef enum {
+  WEIGHTED_SUM, /* a convolution */
+  LEAST_SUM,    /* with squared offsets as weights, a distance transform */
+} Combination;
+
+/* Combines each value with those up to `reach` rows away, and transposes, so that a second call
+ * does the other axis. */
+static TcArray *combine_rows(const TcArray *field, const float *weights, int reach,
+                             Combination combination) {
+  int rows = field->dims[0], columns = field->dims[1];
+  TcArray *result = tc_array_new(TC_F32, columns, rows);
+  g_autofree float *line = g_new(float, columns);
+  for (int y = 0; y < rows; y++) {
+    for (int x = 0; x < columns; x++)
+      line[x] = combination == LEAST_SUM ? G_MAXFLOAT : 0;
+    for (int offset = -reach; offset <= reach; offset++) {
+      const float *other = field->f32 + CLAMP(y + offset, 0, rows - 1) * columns;
+      float weight = weights[ABS(offset)];
+      for (int x = 0; x < columns; x++)
+        line[x] = combination == LEAST_SUM ? MIN(line[x], other[x] + weight)
+                                           : line[x] + other[x] * weight;
+    }
+    for (int x = 0; x < columns; x++)
+      result->f32[x * rows + y] = line[x];
+  }
+  return result;
+}
+
+static int reach_in_pixels(const TcArray *field, double reach_mm, double pixel_mm) {
+  return fmin(ceil(reach_mm / pixel_mm), field->dims[0]);
+}
+
+static TcArray *nearest_in_column(const TcArray *squares, double reach_mm, double pixel_mm) {
+  int reach = reach_in_pixels(squares, reach_mm, pixel_mm);
+  g_autofree float *weights = g_new(float, reach + 1);
+  for (int offset = 0; offset <= reach; offset++)
+    weights[offset] = pow(offset * pixel_mm, 2);
+  return combine_rows(squares, weights, reach, LEAST_SUM);
+}
+
+/* The squared distance to the nearest pixel that is `inside`. */
+static TcArray *squared_distance(const TcWindow *window, const TcArray *field, gboolean inside,
+                                 double reach_mm) {
+  g_autoptr(TcArray) seeds = tc_array_new_shaped(TC_F32, 2, field->dims);
+  for (gsize i = 0; i < field->count; i++)
+    seeds->f32[i] = (field->f32[i] > 0) == inside ? 0 : reach_mm * reach_mm;
+  g_autoptr(TcArray) vertical = nearest_in_column(seeds, reach_mm, window->pixel_mm[1]);
+  return nearest_in_column(vertical, reach_mm, window->pixel_mm[0]);
+}
+
+TcArray *tc_shape_distance(const TcWindow *window, const TcArray *field, double reach_mm) {
+  /* The edge lies half a pixel before the first pixel of the other side. */
+  float half_mm = MIN(window->pixel_mm[0], window->pixel_mm[1]) / 2;
+  TcArray *distance = squared_distance(window, field, FALSE, reach_mm + half_mm);
+  g_autoptr(TcArray) outside = squared_distance(window, field, TRUE, reach_mm + half_mm);
+  for (gsize i = 0; i < field->count; i++)
+    distance->f32[i] =
+        field->f32[i] > 0 ? sqrtf(distance->f32[i]) - half_mm : half_mm - sqrtf(outside->f32[i]);
+  return distance;
+}
+
+static TcArray *blur_columns(const TcArray *field, double sigma_mm, double pixel_mm) {
+  int reach = reach_in_pixels(field, 3 * sigma_mm, pixel_mm);
+  g_autofree float *weights = g_new(float, reach + 1);
+  double total = 0;
+  for (int offset = -reach; offset <= reach; offset++)
+    total += weights[ABS(offset)] = exp(-pow(offset * pixel_mm / sigma_mm, 2) / 2);
+  for (int offset = 0; offset <= reach; offset++)
+    weights[offset] /= total;
+  return combine_rows(field, weights, reach, WEIGHTED_SUM);
+}
+
+TcArray *tc_shape_blur(const TcWindow *window, const TcArray *field, double sigma_mm) {
+  g_autoptr(TcArray) vertical = blur_columns(field, sigma_mm, window->pixel_mm[1]);
+  return blur_columns(vertical, sigma_mm, window->pixel_mm[0]);
+}
