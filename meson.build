@@ -35,7 +35,7 @@ fftw = dependency('fftw3f', include_type: 'system')
 openblas = dependency('openblas', include_type: 'system')
 libm = cc.find_library('m')
 
-foreach folder : ['shaders', 'resources', 'ui', 'engine', 'app', 'tests', 'po']
+foreach folder : ['shaders', 'resources/model', 'resources', 'ui', 'engine', 'app', 'tests', 'po']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -1,5 +1,6 @@
 engine_sources += files(
   'tc-array.c',
+  'tc-blur.c',
   'tc-error.c',
   'tc-fft.c',
   'tc-geometry.c',

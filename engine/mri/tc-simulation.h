@@ -10,6 +10,10 @@ typedef struct {
 } TcSimulation;
 
 /* Acquires `mask` of [frame][y][x] images. F32 images are given a simulated phase; C32 ones keep
- * their own. `truth`, if not NULL, receives the C32 images that were acquired. */
+ * their own. */
 TcLines *tc_simulate(const TcArray *images, const TcArray *mask, const TcSimulation *simulation,
-                     GRand *random, TcArray **truth);
+                     GRand *random);
+
+/* Its two halves: the C32 [coil][frame][y][x] images that the coils see, and the noise. */
+TcArray *tc_simulate_coils(const TcArray *images, const TcSimulation *simulation, GRand *random);
+void tc_simulate_noise(TcLines *lines, const TcArray *images, double noise, GRand *random);

@@ -2,6 +2,7 @@
  * first-level cache, so each loop is written once, plainly enough for the compiler to vectorise. */
 #pragma once
 
+#include "base/tc-bf16.h"
 #include "cpu/kernels/tc-kernel.h"
 
 #include <string.h>
@@ -17,11 +18,6 @@ extern const TcKernel TC_KERNEL(mix), TC_KERNEL(map), TC_KERNEL(reduce), TC_KERN
 /* For a function that is specialised by its constant arguments. */
 #define TC_INLINE static inline __attribute__((always_inline))
 
-typedef union {
-  float real;
-  guint32 bits;
-} TcFloatBits;
-
 static inline int tc_row_length(TcShape shape) {
   return shape.x * shape.c;
 }
@@ -31,14 +27,6 @@ static inline void *tc_row(const TcTensor *tensor, int t, int y) {
   TcShape shape = tensor->shape;
   gsize row = (gsize)(shape.t == 1 ? 0 : t) * shape.y + y;
   return (char *)tensor->data + row * tc_row_length(shape) * (tensor->bf16 ? 2 : 4);
-}
-
-static inline float tc_widen(guint16 value) {
-  return (TcFloatBits){.bits = (guint32)value << 16}.real;
-}
-
-static inline guint16 tc_narrow(float value) {
-  return (guint16)(((TcFloatBits){.real = value}.bits + 0x8000) >> 16);
 }
 
 /* The row as floats: itself, or a copy in `buffer`. */

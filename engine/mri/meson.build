@@ -1,0 +1,1 @@
+engine_sources += files('tc-acquisition.c', 'tc-maps.c', 'tc-sampling.c', 'tc-simulation.c')

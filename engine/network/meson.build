@@ -1,0 +1,13 @@
+engine_sources += files(
+  'tc-builder.c',
+  'tc-cascade.c',
+  'tc-instance.c',
+  'tc-layers.c',
+  'tc-masks.c',
+  'tc-model.c',
+  'tc-registration.c',
+  'tc-survey.c',
+  'tc-view.c',
+  'tc-weights.c',
+)
+engine_sources += shipped_model

@@ -1,0 +1,299 @@
+#include "network/tc-cascade.h"
+
+#include "base/tc-error.h"
+#include "mri/tc-acquisition.h"
+#include "network/tc-instance.h"
+#include "network/tc-masks.h"
+#include "network/tc-survey.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+typedef struct {
+  TcAcquisition *acquisition; /* of an undersampled slice, or else: */
+  TcArray *images;
+  TcArray *glimpse; /* F32 [frame][box][box]: what its neighbours see of it */
+} Slice;
+
+/* The tensors of one iteration that make a result. */
+typedef struct {
+  TcNode *images, *augmented, *masks, *velocity, *to_frame, *to_template;
+} Outputs;
+
+/* A compiled graph, kept while slices have the same shape. */
+typedef struct {
+  char *key;
+  TcInstance *instance;
+  TcNode *zero_filled, *view_shared;
+  Outputs *iterations; /* from 1 */
+} Compiled;
+
+typedef enum {
+  FOR_SURVEY,
+  FOR_RESULT,
+  FOR_TRACE,
+} Purpose;
+
+struct TcCascade {
+  TcModel *model;
+  TcBackend *backend;
+  TcGeometry geometry;
+  Slice *slices;
+  gboolean surveyed;
+  TcSurvey survey;
+  TcView box;
+  Compiled compiled;
+};
+
+TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeometry *geometry) {
+  TcCascade *cascade = g_new0(TcCascade, 1);
+  cascade->model = tc_model_ref(model);
+  cascade->backend = backend;
+  cascade->geometry = *geometry;
+  cascade->slices = g_new0(Slice, geometry->slices);
+  return cascade;
+}
+
+static void clear_compiled(Compiled *compiled) {
+  g_clear_pointer(&compiled->instance, tc_instance_free);
+  g_free(compiled->key);
+  g_free(compiled->iterations);
+  *compiled = (Compiled){0};
+}
+
+void tc_cascade_free(TcCascade *cascade) {
+  for (int z = 0; z < cascade->geometry.slices; z++) {
+    g_clear_pointer(&cascade->slices[z].acquisition, tc_acquisition_free);
+    g_clear_pointer(&cascade->slices[z].images, tc_array_unref);
+    g_clear_pointer(&cascade->slices[z].glimpse, tc_array_unref);
+  }
+  clear_compiled(&cascade->compiled);
+  tc_model_unref(cascade->model);
+  g_free(cascade->slices);
+  g_free(cascade);
+}
+
+void tc_cascade_set_lines(TcCascade *cascade, int slice, const TcLines *lines) {
+  if (tc_lines_are_full(lines))
+    cascade->slices[slice].images = tc_reconstruct_full(lines, cascade->geometry.ny);
+  else
+    cascade->slices[slice].acquisition = tc_acquisition_new(lines, 0);
+}
+
+void tc_cascade_set_images(TcCascade *cascade, int slice, const TcArray *images) {
+  cascade->slices[slice].images = tc_array_ref(images);
+}
+
+/* The rows that the network works on, and the first of them that the images keep. */
+static int rows_of(const TcCascade *cascade, const Slice *slice) {
+  return slice->acquisition ? slice->acquisition->index->dims[1] : cascade->geometry.ny;
+}
+
+static int first_row_of(const TcCascade *cascade, const Slice *slice) {
+  return rows_of(cascade, slice) / 2 - cascade->geometry.ny / 2;
+}
+
+static TcInputs *data_inputs(const TcCascade *cascade, const Slice *slice) {
+  TcInputs *inputs = tc_inputs_new();
+  if (slice->acquisition) {
+    tc_inputs_set_acquisition(inputs, slice->acquisition);
+    return inputs;
+  }
+  g_autoptr(TcArray) magnitude = tc_array_magnitude(slice->images);
+  tc_inputs_set_cine(inputs, cascade->model,
+                     tc_pad(magnitude, tc_padded(cascade->geometry.ny),
+                            tc_padded(cascade->geometry.nx), tc_brightness(magnitude)));
+  return inputs;
+}
+
+static void add_box_inputs(const TcCascade *cascade, int z, TcInputs *inputs) {
+  const TcGeometry *geometry = &cascade->geometry;
+  const Slice *slice = &cascade->slices[z];
+  TcView box = cascade->box;
+  int pixels = box.nx * box.ny;
+  g_autoptr(TcArray) field = tc_view_field(&box);
+  TcArray *context = tc_array_new(TC_F32, geometry->frames, box.ny, box.nx, 3);
+  for (int frame = 0; frame < geometry->frames; frame++)
+    tc_view_read_extent(field, geometry->nx, geometry->ny, (float *)tc_array_at(context, frame) + 2,
+                        3);
+  for (int side = 0; side < 2; side++) {
+    int neighbour = z + 2 * side - 1;
+    for (int i = 0; neighbour >= 0 && neighbour < geometry->slices && i < geometry->frames * pixels;
+         i++)
+      context->f32[3 * i + side] = cascade->slices[neighbour].glimpse->f32[i];
+  }
+  box.centre.y += first_row_of(cascade, slice);
+  tc_inputs_set(inputs, context, "context");
+  tc_inputs_set(inputs, tc_view_field(&box), "box");
+  tc_inputs_set(
+      inputs,
+      tc_view_return_field(&box, tc_padded(geometry->nx), tc_padded(rows_of(cascade, slice))),
+      "unbox");
+}
+
+static TcNode *request(TcInstance *instance, GPtrArray *all, TcShape shape, const char *name,
+                       int iteration) {
+  g_ptr_array_add(all, tc_instance_expect(instance, shape, name, iteration));
+  return all->pdata[all->len - 1];
+}
+
+static gboolean compile(TcCascade *cascade, const Slice *slice, TcInputs *inputs, Purpose purpose,
+                        GError **error) {
+  Compiled *compiled = &cascade->compiled;
+  int last = tc_model_get_iterations(cascade->model), frames = cascade->geometry.frames;
+  TcShape image = {frames, tc_padded(rows_of(cascade, slice)), tc_padded(cascade->geometry.nx), 2};
+  TcShape field = {frames, image.y / TC_MOTION_STEP, image.x / TC_MOTION_STEP, 2};
+  TcShape masks = {frames, cascade->box.ny, cascade->box.nx, TC_N_LABELS};
+  TcInstance *instance = compiled->instance = tc_instance_new(cascade->model, inputs, 0);
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  compiled->iterations = g_new0(Outputs, last + 1);
+  if (slice->acquisition && purpose != FOR_RESULT)
+    compiled->view_shared = request(instance, all, image, "images.%d", 0);
+  if (slice->acquisition && purpose == FOR_TRACE)
+    compiled->zero_filled = request(instance, all, image, "zero_filled", 0);
+  for (int i = purpose == FOR_TRACE ? 1 : last; i <= last && purpose != FOR_SURVEY; i++) {
+    Outputs *outputs = &compiled->iterations[i];
+    if (slice->acquisition)
+      outputs->images = request(instance, all, image, "images.%d", i);
+    if (slice->acquisition && purpose == FOR_TRACE)
+      outputs->augmented = request(instance, all, image, "augmented.%d", i);
+    outputs->masks = request(instance, all, masks, "masks.%d", i);
+    outputs->velocity = request(instance, all, field, "velocity.%d", i);
+    outputs->to_frame = request(instance, all, field, "to_frame.%d", i);
+    outputs->to_template = request(instance, all, field, "to_template.%d", i);
+  }
+  return tc_instance_compile(instance, cascade->backend, (TcNode **)all->pdata, all->len, error);
+}
+
+static gboolean compute(TcCascade *cascade, int z, Purpose purpose, GError **error) {
+  const Slice *slice = &cascade->slices[z];
+  g_autoptr(TcInputs) inputs = data_inputs(cascade, slice);
+  if (purpose != FOR_SURVEY)
+    add_box_inputs(cascade, z, inputs);
+  g_autofree char *shapes = tc_inputs_describe(inputs);
+  g_autofree char *key = g_strdup_printf("%d %s", purpose, shapes);
+  if (g_strcmp0(key, cascade->compiled.key) != 0) {
+    clear_compiled(&cascade->compiled);
+    if (!compile(cascade, slice, inputs, purpose, error))
+      return FALSE;
+    cascade->compiled.key = g_steal_pointer(&key);
+  }
+  return tc_instance_run(cascade->compiled.instance, inputs, error);
+}
+
+static TcArray *read_images(const TcCascade *cascade, const Slice *slice, const TcNode *node) {
+  if (!slice->acquisition)
+    return tc_array_ref(slice->images);
+  return tc_acquisition_restore(
+      slice->acquisition, tc_instance_read(cascade->compiled.instance, node), cascade->geometry.ny);
+}
+
+static gboolean survey(TcCascade *cascade, GError **error) {
+  const TcGeometry *geometry = &cascade->geometry;
+  g_autoptr(GPtrArray) stack = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+  for (int z = 0; z < geometry->slices; z++) {
+    const Slice *slice = &cascade->slices[z];
+    if (slice->acquisition && !compute(cascade, z, FOR_SURVEY, error))
+      return FALSE;
+    g_autoptr(TcArray) images = read_images(cascade, slice, cascade->compiled.view_shared);
+    TcArray *magnitude = tc_array_magnitude(images);
+    float scale = slice->acquisition ? slice->acquisition->scale : tc_brightness(magnitude);
+    for (gsize i = 0; i < magnitude->count; i++)
+      magnitude->f32[i] /= scale;
+    g_ptr_array_add(stack, magnitude);
+  }
+  if (!tc_survey(cascade->model, cascade->backend, stack, geometry->spacing_mm, &cascade->survey,
+                 error))
+    return FALSE;
+
+  const TcModelViews *views = tc_model_get_views(cascade->model);
+  int side = views->box_side;
+  cascade->box =
+      tc_view_new(side, side, cascade->survey.centre, views->box_mm, geometry->spacing_mm);
+  g_autoptr(TcArray) field = tc_view_field(&cascade->box);
+  for (int z = 0; z < geometry->slices; z++) {
+    TcArray *glimpse = cascade->slices[z].glimpse =
+        tc_array_new(TC_F32, geometry->frames, side, side);
+    for (int frame = 0; frame < geometry->frames; frame++)
+      tc_view_read_image(field, stack->pdata[z], frame, tc_array_at(glimpse, frame), 1);
+  }
+  cascade->surveyed = TRUE;
+  return TRUE;
+}
+
+/* In pixels, where the graph has cells. */
+static TcArray *read_field(const TcCascade *cascade, const TcNode *node) {
+  TcArray *field = tc_array_new(TC_F32, node->shape.t, node->shape.y, node->shape.x, 2);
+  const float *cells = tc_instance_read(cascade->compiled.instance, node);
+  for (gsize i = 0; i < field->count; i++)
+    field->f32[i] = TC_MOTION_STEP * cells[i];
+  return field;
+}
+
+static TcResult *read_result(const TcCascade *cascade, const Slice *slice, int iteration,
+                             GError **error) {
+  const TcGeometry *geometry = &cascade->geometry;
+  const Outputs *outputs = &cascade->compiled.iterations[iteration];
+  g_autoptr(TcResult) result = tc_result_new();
+  result->images = read_images(cascade, slice, outputs->images);
+  float centre = (TC_MOTION_STEP - 1) / 2.F;
+  result->motion = (TcMotion){read_field(cascade, outputs->velocity),
+                              read_field(cascade, outputs->to_frame),
+                              read_field(cascade, outputs->to_template),
+                              {centre, centre - first_row_of(cascade, slice)},
+                              TC_MOTION_STEP};
+  if (!tc_array_is_finite(result->images) || !tc_array_is_finite(result->motion.velocity)) {
+    g_set_error(error, TC_ERROR, TC_ERROR_FAILED, _("The network's result is not finite"));
+    return NULL;
+  }
+  result->labels = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
+  result->confidence = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
+  const float *shares = tc_instance_read(cascade->compiled.instance, outputs->masks);
+  tc_masks_decide(cascade->survey.found ? shares : NULL, &cascade->box, result->labels,
+                  result->confidence);
+  return g_steal_pointer(&result);
+}
+
+TcResult *tc_cascade_run(TcCascade *cascade, int slice, GError **error) {
+  if ((!cascade->surveyed && !survey(cascade, error)) ||
+      !compute(cascade, slice, FOR_RESULT, error))
+    return NULL;
+  return read_result(cascade, &cascade->slices[slice], tc_model_get_iterations(cascade->model),
+                     error);
+}
+
+TcTrace *tc_cascade_trace(TcCascade *cascade, int slice, GError **error) {
+  if ((!cascade->surveyed && !survey(cascade, error)) || !compute(cascade, slice, FOR_TRACE, error))
+    return NULL;
+  const Slice *source = &cascade->slices[slice];
+  const Compiled *compiled = &cascade->compiled;
+  g_autoptr(TcTrace) trace = g_new0(TcTrace, 1);
+  trace->results = g_ptr_array_new_with_free_func((GDestroyNotify)tc_result_unref);
+  trace->augmented = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+  if (source->acquisition) {
+    trace->zero_filled = read_images(cascade, source, compiled->zero_filled);
+    trace->view_shared = read_images(cascade, source, compiled->view_shared);
+  }
+  for (int i = 1; i <= tc_model_get_iterations(cascade->model); i++) {
+    TcResult *result = read_result(cascade, source, i, error);
+    if (!result)
+      return NULL;
+    g_ptr_array_add(trace->results, result);
+    if (source->acquisition)
+      g_ptr_array_add(trace->augmented,
+                      read_images(cascade, source, compiled->iterations[i].augmented));
+  }
+  return g_steal_pointer(&trace);
+}
+
+void tc_trace_free(TcTrace *trace) {
+  g_clear_pointer(&trace->zero_filled, tc_array_unref);
+  g_clear_pointer(&trace->view_shared, tc_array_unref);
+  g_ptr_array_unref(trace->results);
+  g_ptr_array_unref(trace->augmented);
+  g_free(trace);
+}
+
+gboolean tc_cascade_found_heart(const TcCascade *cascade) {
+  return cascade->survey.found;
+}

@@ -1,0 +1,99 @@
+#include "network/tc-survey.h"
+
+#include "base/tc-blur.h"
+#include "base/tc-geometry.h"
+#include "network/tc-instance.h"
+#include "network/tc-view.h"
+
+#include <math.h>
+
+enum {
+  PHASES = 2,
+  LEAST_SIDE = 96,
+  LARGEST_SIDE = 256
+};
+
+#define HEART_RADIUS_MM 85.0
+#define LEAST_LV_MM2 400.0 /* wall and cavity in the slice with most: a disc 23 mm across */
+
+static int side_of(int pixels, float step) {
+  return (int)CLAMP(ceil(pixels / step / 8) * 8, LEAST_SIDE, LARGEST_SIDE);
+}
+
+/* Each slice at two phases, with its neighbours. */
+static TcArray *look(const GPtrArray *stack, const TcView *view) {
+  g_autoptr(TcArray) field = tc_view_field(view);
+  TcArray *views = tc_array_new(TC_F32, stack->len * PHASES, view->ny, view->nx, 4);
+  for (int n = 0; n < views->dims[0]; n++) {
+    int slice = n / PHASES;
+    const TcArray *images = stack->pdata[slice];
+    int frame = n % PHASES * (2 * images->dims[0] + 2) / 5; /* the start, and about end-systole */
+    float *out = tc_array_at(views, n);
+    tc_view_read_image(field, images, frame, out, 4);
+    for (int side = 0; side < 2; side++) {
+      int neighbour = slice + 2 * side - 1;
+      if (neighbour >= 0 && neighbour < (int)stack->len)
+        tc_view_read_image(field, stack->pdata[neighbour], frame, out + 1 + side, 4);
+    }
+    tc_view_read_extent(field, images->dims[2], images->dims[1], out + 3, 4);
+  }
+  return views;
+}
+
+/* The densest heart first, so that a stray response elsewhere cannot pull at the centre. */
+static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *view,
+                      double step_mm) {
+  int pixels = view->nx * view->ny;
+  g_autofree float *total = g_new0(float, pixels), *outline = g_new0(float, pixels);
+  double largest_lv = 0;
+  for (int n = 0; n < views->dims[0]; n++) {
+    int lv = 0;
+    for (int i = 0; i < pixels; i++) {
+      const float *share = shares + ((gsize)n * pixels + i) * TC_N_LABELS;
+      float inside = views->f32[((gsize)n * pixels + i) * 4 + 3];
+      total[i] += inside * (1 - share[TC_LABEL_NONE]);
+      outline[i] = MAX(outline[i], inside * (share[TC_LABEL_NONE] < 0.5F));
+      lv += inside * (share[TC_LABEL_MYOCARDIUM] + share[TC_LABEL_LV]) > 0.8F;
+    }
+    largest_lv = MAX(largest_lv, lv * step_mm * step_mm);
+  }
+  tc_blur(total, view->nx, view->ny, 1, 25 / step_mm, 25 / step_mm);
+  int peak = 0;
+  for (int i = 0; i < pixels; i++)
+    peak = total[i] > total[peak] ? i : peak;
+
+  double area = 0, sum_x = 0, sum_y = 0;
+  for (int i = 0, peak_y = peak / view->nx; i < pixels; i++) {
+    int x = i % view->nx, y = i / view->nx;
+    if (hypot(x - peak % view->nx, y - peak_y) * step_mm < HEART_RADIUS_MM) {
+      area += outline[i];
+      sum_x += outline[i] * x;
+      sum_y += outline[i] * y;
+    }
+  }
+  if (largest_lv < LEAST_LV_MM2 || area == 0)
+    return (TcSurvey){FALSE, view->centre};
+  return (TcSurvey){TRUE, tc_view_to_image(view, (TcPoint){sum_x / area, sum_y / area})};
+}
+
+gboolean tc_survey(const TcModel *model, TcBackend *backend, const GPtrArray *stack,
+                   const double spacing_mm[2], TcSurvey *survey, GError **error) {
+  const int *dims = ((TcArray *)stack->pdata[0])->dims;
+  double step_mm = tc_model_get_views(model)->survey_mm;
+  TcView view =
+      tc_view_new(0, 0, (TcPoint){(dims[2] - 1) / 2.F, (dims[1] - 1) / 2.F}, step_mm, spacing_mm);
+  view.nx = side_of(dims[2], view.across.x);
+  view.ny = side_of(dims[1], view.down.y);
+
+  TcArray *views = look(stack, &view);
+  g_autoptr(TcInputs) inputs = tc_inputs_new();
+  tc_inputs_set(inputs, views, "survey");
+  g_autoptr(TcInstance) instance = tc_instance_new(model, inputs, 1);
+  TcNode *heart = tc_instance_expect(
+      instance, (TcShape){views->dims[0], view.ny, view.nx, TC_N_LABELS}, "heart");
+  if (!tc_instance_compile(instance, backend, &heart, 1, error) ||
+      !tc_instance_run(instance, inputs, error))
+    return FALSE;
+  *survey = weigh(views, tc_instance_read(instance, heart), &view, step_mm);
+  return TRUE;
+}

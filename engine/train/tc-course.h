@@ -1,0 +1,25 @@
+/* Takes a model through the stages of a recipe, with checkpoints and logs. */
+#pragma once
+
+#include "train/tc-trainer.h"
+
+typedef struct {
+  const TcRecipe *recipe;
+  const TcModel *parent;   /* to continue, where the recipe has no architecture */
+  const char *data_folder; /* below which the recipe's folders lie */
+  const char *work_folder; /* for STAGE.h5, the checkpoint, and STAGE.csv, the log */
+  TcBackend *backend;
+
+  /* After each step. `validation` is set when one has just been run. */
+  void (*report)(gpointer data, const TcTrainer *trainer, const TcLossValues *recent,
+                 const TcLossValues *validation);
+  /* After a failure: another back end to go on with, or NULL. */
+  TcBackend *(*fall_back)(gpointer data, const GError *cause);
+  gpointer data;
+} TcCourse;
+
+/* From its checkpoint, if it has one, to its end. The stages that it comes after are finished. */
+gboolean tc_course_run_stage(TcCourse *course, const TcTrainingStage *stage, GError **error);
+
+/* The file of the model as far as all checkpoints have taken it. */
+GBytes *tc_course_assemble(const TcCourse *course, GError **error);
