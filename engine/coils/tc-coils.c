@@ -47,7 +47,7 @@ static float *weigh_lines(const TcLines *lines) {
   g_autofree int *counts = g_new0(int, rows);
   for (gsize i = 0; i < mask->count; i++)
     counts[i % rows] += mask->u8[i] != 0;
-  float *weights = g_new(float, samples->dims[1]);
+  float *weights = g_new0(float, samples->dims[1]);
   for (gsize i = 0, line = 0; i < mask->count; i++)
     if (mask->u8[i])
       weights[line++] = 1 / sqrtf(counts[i % rows]) / MAX(largest, G_MINFLOAT);

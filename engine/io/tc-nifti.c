@@ -85,8 +85,10 @@ static gboolean fail_short(GError **error) {
 static gboolean read_header(Reader *reader, const char *path, GError **error) {
   GStatBuf status;
   reader->file = gzopen(path, "rbe");
-  if (!reader->file || g_stat(path, &status) != 0)
-    return tc_fail_from_errno(error);
+  if (!reader->file || g_stat(path, &status) != 0) {
+    tc_fail_from_errno(error);
+    return FALSE;
+  }
   guint8 start[sizeof(nifti_2_header)];
   gsize length = gzfread(start, 1, sizeof start, reader->file);
   if (length == 0 && !gzdirect(reader->file))
