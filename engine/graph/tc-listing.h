@@ -12,7 +12,7 @@ typedef struct {
   GStrv names;
 } TcEntry;
 
-typedef struct {
+typedef struct TcListing {
   int n_entries;
   TcEntry *entries;
   GHashTable *names; /* name -> TcEntry */

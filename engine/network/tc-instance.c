@@ -1,6 +1,7 @@
 #include "network/tc-instance.h"
 
 #include "base/tc-error.h"
+#include "graph/tc-listing.h"
 #include "graph/tc-ops.h"
 
 #include <glib/gi18n.h>

@@ -8,6 +8,7 @@
 #include "graph/tc-backend.h"
 #include "mri/tc-acquisition.h"
 #include "network/tc-model.h"
+#include "network/tc-weights.h"
 
 /* Names, and for each an F32 TcArray of rank 4. */
 typedef GHashTable TcInputs;

@@ -2,7 +2,9 @@
 
 #include "base/tc-bf16.h"
 #include "base/tc-error.h"
+#include "graph/tc-listing.h"
 #include "io/tc-hdf5.h"
+#include "network/tc-weights.h"
 #include "resources/model/tc-shipped.h"
 
 #include <glib/gi18n.h>

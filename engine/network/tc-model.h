@@ -2,11 +2,11 @@
  * Reference-counted and, once shared, not changed. docs/model-file.md describes the file. */
 #pragma once
 
-#include "graph/tc-listing.h"
-#include "network/tc-weights.h"
-
 #include <gio/gio.h>
 
+typedef struct TcGraph TcGraph;
+typedef struct TcListing TcListing;
+typedef struct TcWeights TcWeights;
 typedef struct TcModel TcModel;
 
 /* The grids on which a model looks for the heart, and segments it. */

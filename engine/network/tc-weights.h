@@ -10,7 +10,7 @@ typedef struct {
   gsize offset;
 } TcWeight;
 
-typedef struct {
+typedef struct TcWeights {
   GPtrArray *tensors; /* of TcWeight */
   GHashTable *by_name;
   GArray *values; /* of float */
