@@ -72,7 +72,7 @@ static TcLines *read_lines(TcScan *scan, int slice, GError **error) {
       scan->geometry.frames, rows, undersampling->acceleration, undersampling->pattern, random);
   if (original->lines)
     return select_lines(original->lines, mask);
-  return tc_simulate(original->images, mask, &(TcSimulation){0}, random, NULL);
+  return tc_simulate(original->images, mask, &(TcSimulation){0}, random);
 }
 
 static TcArray *root_sum_of_squares(const TcLines *lines, const TcGeometry *geometry) {
