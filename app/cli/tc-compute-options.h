@@ -1,8 +1,8 @@
 /* The options of every subcommand that runs the network. */
 #pragma once
 
-#include "network/tc-model.h"
-#include "study/tc-device.h"
+#include "cli/tc-meter.h"
+#include "study/tc-pipeline.h"
 
 /* g_auto(TcComputeOptions) compute = {0}; */
 typedef struct {
@@ -10,6 +10,8 @@ typedef struct {
   int threads;
   gboolean profile;
   TcDevice *device; /* once opened */
+  TcModel *model;
+  GCancellable *interruption; /* once a run has begun: cancelled by SIGINT and SIGTERM */
 } TcComputeOptions;
 
 /* Adds --device, --threads and --profile. */
@@ -20,6 +22,20 @@ void tc_compute_options_add_model(TcComputeOptions *options, GOptionContext *con
 
 /* After parsing. The device belongs to `options`. */
 TcDevice *tc_compute_options_open_device(TcComputeOptions *options, GError **error);
+
+/* Opens the device and the model, so that a fault in either is found before any input is read. */
+gboolean tc_compute_options_prepare(TcComputeOptions *options, GError **error);
+
+/* One run among several. */
+typedef struct {
+  TcMeter *meter;
+  const char *name; /* shown in the progress line; or NULL */
+  int done, total;  /* runs */
+} TcRunPlace;
+
+/* After preparing: tc_pipeline_run() with a progress line, and a clean end on Ctrl+C. */
+TcStudy *tc_compute_options_run(TcComputeOptions *options, TcScan *scan, const char *path,
+                                const TcRunPlace *place, GError **error);
 
 /* Also prints what there is to say about the device: that it fell back, and the profile. */
 void tc_compute_options_clear(TcComputeOptions *options);

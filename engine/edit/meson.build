@@ -1,9 +1,9 @@
 engine_sources += files(
-  'tc-ring.c',
+  'tc-area.c',
   'tc-dataset.c',
   'tc-edit.c',
   'tc-import.c',
-  'tc-shape.c',
+  'tc-ring.c',
   'tc-spread.c',
   'tc-stroke.c',
 )

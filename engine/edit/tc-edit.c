@@ -1,6 +1,6 @@
 #include "edit/tc-edit.h"
 
-#include "edit/tc-shape.h"
+#include "edit/tc-area.h"
 #include "measure/tc-checks.h"
 
 #include <math.h>
@@ -33,11 +33,11 @@ gboolean tc_edit_replace(TcStudy *study, TcAction action, int slice, int frame,
 }
 
 /* A plain blur would shrink what is round, so what the blur took away is blurred and put back. */
-static TcArray *smooth_shape(const TcWindow *window, const guint8 *mask, TcShape shape) {
-  double sigma_mm = MAX(SMOOTHING_MM, 1.5 * MIN(window->pixel_mm[0], window->pixel_mm[1]));
-  g_autoptr(TcArray) field = tc_shape_extract(window, mask, shape);
-  g_autoptr(TcArray) once = tc_shape_blur(window, field, sigma_mm);
-  TcArray *twice = tc_shape_blur(window, once, sigma_mm);
+static TcArray *smooth_area(const TcCrop *crop, const guint8 *mask, TcArea area) {
+  double sigma_mm = MAX(SMOOTHING_MM, 1.5 * MIN(crop->pixel_mm[0], crop->pixel_mm[1]));
+  g_autoptr(TcArray) field = tc_area_extract(crop, mask, area);
+  g_autoptr(TcArray) once = tc_area_blur(crop, field, sigma_mm);
+  TcArray *twice = tc_area_blur(crop, once, sigma_mm);
   for (gsize i = 0; i < twice->count; i++)
     twice->f32[i] = 2 * once->f32[i] - twice->f32[i];
   return twice;
@@ -47,12 +47,12 @@ gboolean tc_edit_smooth(TcStudy *study, int slice, int frame, GError **error) {
   g_autoptr(TcArray) mask = tc_edit_copy(study, slice, frame, error);
   if (!mask)
     return FALSE;
-  TcWindow window =
-      tc_window_round(geometry_of(study), (const guint8 *[]){mask->u8}, 1, 4 * SMOOTHING_MM);
-  g_autoptr(GPtrArray) shapes = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
-  for (TcShape shape = 0; shape < TC_N_SHAPES; shape++)
-    g_ptr_array_add(shapes, smooth_shape(&window, mask->u8, shape));
-  tc_shapes_compose(&window, (TcArray **)shapes->pdata, mask->u8);
+  TcCrop crop =
+      tc_crop_round(geometry_of(study), (const guint8 *[]){mask->u8}, 1, 4 * SMOOTHING_MM);
+  g_autoptr(GPtrArray) areas = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+  for (TcArea area = 0; area < TC_N_AREAS; area++)
+    g_ptr_array_add(areas, smooth_area(&crop, mask->u8, area));
+  tc_areas_compose(&crop, (TcArray **)areas->pdata, mask->u8);
   return tc_edit_replace(study, TC_ACTION_SMOOTH, slice, frame, mask->u8, error);
 }
 

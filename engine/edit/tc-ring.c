@@ -51,11 +51,11 @@ static TcLabel replacement(TcLabel erased, const int contacts[TC_N_LABELS]) {
   return contacts[TC_LABEL_RV] == outside + contacts[TC_LABEL_LV] ? TC_LABEL_RV : TC_LABEL_NONE;
 }
 
-void tc_ring_erase(TcArray *mask, const guint8 *area, TcLabel label) {
+void tc_ring_erase(TcArray *mask, const guint8 *covered, TcLabel label) {
   g_autoptr(TcArray) before = tc_array_copy(mask);
   g_autofree guint8 *pending = g_malloc(mask->count);
   for (gsize i = 0; i < mask->count; i++)
-    pending[i] = area[i] && mask->u8[i] == label;
+    pending[i] = covered[i] && mask->u8[i] == label;
   for (gsize i = 0; i < mask->count; i++) {
     if (!pending[i])
       continue;

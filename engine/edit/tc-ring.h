@@ -4,8 +4,8 @@
 #include "base/tc-array.h"
 #include "base/tc-geometry.h"
 
-/* Takes `label` out of `mask`, U8 [y][x], where `area` is not 0, by the rule in tc-stroke.h. */
-void tc_ring_erase(TcArray *mask, const guint8 *area, TcLabel label);
+/* Takes `label` out of `mask`, U8 [y][x], where `covered` is not 0, by the rule in tc-stroke.h. */
+void tc_ring_erase(TcArray *mask, const guint8 *covered, TcLabel label);
 
 /* Whether a U8 [slice][y][x] stack numbers its structures otherwise: what lies open is called the
  * LV, and what is enclosed is not. */

@@ -1,12 +1,12 @@
 /* Carries corrections along the motion.
  *
  * ED, ES and each corrected frame are anchors. Any other frame lies between two of them, round the
- * beat, and each votes on its shapes with a weight that falls linearly with the distance in time.
+ * beat, and each votes on its areas with a weight that falls linearly with the distance in time.
  * Near what a person changed, an anchor votes for its own mask, moved to that frame; elsewhere it
  * votes for the frame's prediction. So what nobody touched stays as predicted. */
 #include "edit/tc-edit.h"
 
-#include "edit/tc-shape.h"
+#include "edit/tc-area.h"
 
 #include <math.h>
 
@@ -16,46 +16,46 @@
 #define NEAR_MM 6.0
 
 typedef struct {
-  TcArray *distance, *influence; /* both NULL where the anchor's shape is as predicted */
+  TcArray *distance, *influence; /* both NULL where the anchor's area is as predicted */
 } Vote;
 
 typedef struct {
   const TcResult *prediction;
-  TcWindow window;
+  TcCrop crop;
   int frames;
   const gboolean *is_anchor;
-  Vote (*votes)[TC_N_SHAPES]; /* for each frame */
+  Vote (*votes)[TC_N_AREAS]; /* for each frame */
 } Slice;
 
-static Vote make_vote(const TcWindow *window, const guint8 *mask, const guint8 *predicted,
-                      TcShape shape) {
-  g_autoptr(TcArray) field = tc_shape_extract(window, mask, shape);
-  g_autoptr(TcArray) changed = tc_shape_extract(window, predicted, shape);
+static Vote make_vote(const TcCrop *crop, const guint8 *mask, const guint8 *predicted,
+                      TcArea area) {
+  g_autoptr(TcArray) field = tc_area_extract(crop, mask, area);
+  g_autoptr(TcArray) changed = tc_area_extract(crop, predicted, area);
   if (memcmp(field->data, changed->data, tc_array_bytes(field)) == 0)
     return (Vote){NULL, NULL};
   for (gsize i = 0; i < changed->count; i++)
     changed->f32[i] *= -field->f32[i];
-  TcArray *influence = tc_shape_distance(window, changed, REACH_MM);
+  TcArray *influence = tc_area_distance(crop, changed, REACH_MM);
   for (gsize i = 0; i < influence->count; i++)
     influence->f32[i] = CLAMP((REACH_MM + influence->f32[i]) / (REACH_MM - NEAR_MM), 0, 1);
-  return (Vote){tc_shape_distance(window, field, REACH_MM), influence};
+  return (Vote){tc_area_distance(crop, field, REACH_MM), influence};
 }
 
 static void add_votes(const Slice *slice, int anchor, int frame, float weight,
                       TcArray *const *predicted, TcArray *const *blended) {
-  const TcWindow *window = &slice->window;
-  for (int i = 0; i < window->height * window->width; i++) {
-    TcPoint point = {window->left + i % window->width, window->top + (int)(i / window->width)};
+  const TcCrop *crop = &slice->crop;
+  for (int i = 0; i < crop->height * crop->width; i++) {
+    TcPoint point = {crop->left + i % crop->width, crop->top + (int)(i / crop->width)};
     point = tc_motion_follow(&slice->prediction->motion, point, frame, anchor);
-    point = (TcPoint){point.x - window->left, point.y - window->top};
-    for (TcShape shape = 0; shape < TC_N_SHAPES; shape++) {
-      const Vote *vote = &slice->votes[anchor][shape];
+    point = (TcPoint){point.x - crop->left, point.y - crop->top};
+    for (TcArea area = 0; area < TC_N_AREAS; area++) {
+      const Vote *vote = &slice->votes[anchor][area];
       float distance, influence;
       if (!vote->distance)
         continue;
-      tc_interpolate(vote->distance->f32, window->width, window->height, 1, point, &distance);
-      tc_interpolate(vote->influence->f32, window->width, window->height, 1, point, &influence);
-      blended[shape]->f32[i] += weight * influence * (distance - predicted[shape]->f32[i]);
+      tc_interpolate(vote->distance->f32, crop->width, crop->height, 1, point, &distance);
+      tc_interpolate(vote->influence->f32, crop->width, crop->height, 1, point, &influence);
+      blended[area]->f32[i] += weight * influence * (distance - predicted[area]->f32[i]);
     }
   }
 }
@@ -69,51 +69,51 @@ static int steps_to_anchor(const Slice *slice, int frame, int direction) {
 
 /* `mask` starts as the frame's prediction. */
 static void carry_to_frame(const Slice *slice, int frame, guint8 *mask) {
-  TcArray *predicted[TC_N_SHAPES], *blended[TC_N_SHAPES];
-  for (TcShape shape = 0; shape < TC_N_SHAPES; shape++) {
-    g_autoptr(TcArray) field = tc_shape_extract(&slice->window, mask, shape);
-    predicted[shape] = tc_shape_distance(&slice->window, field, REACH_MM);
-    blended[shape] = tc_array_copy(predicted[shape]);
+  TcArray *predicted[TC_N_AREAS], *blended[TC_N_AREAS];
+  for (TcArea area = 0; area < TC_N_AREAS; area++) {
+    g_autoptr(TcArray) field = tc_area_extract(&slice->crop, mask, area);
+    predicted[area] = tc_area_distance(&slice->crop, field, REACH_MM);
+    blended[area] = tc_array_copy(predicted[area]);
   }
   int back = steps_to_anchor(slice, frame, -1), ahead = steps_to_anchor(slice, frame, 1);
   add_votes(slice, (frame - back + slice->frames) % slice->frames, frame,
             (float)ahead / (back + ahead), predicted, blended);
   add_votes(slice, (frame + ahead) % slice->frames, frame, (float)back / (back + ahead), predicted,
             blended);
-  tc_shapes_compose(&slice->window, blended, mask);
-  for (TcShape shape = 0; shape < TC_N_SHAPES; shape++) {
-    tc_array_unref(predicted[shape]);
-    tc_array_unref(blended[shape]);
+  tc_areas_compose(&slice->crop, blended, mask);
+  for (TcArea area = 0; area < TC_N_AREAS; area++) {
+    tc_array_unref(predicted[area]);
+    tc_array_unref(blended[area]);
   }
 }
 
-static TcWindow find_window(const TcGeometry *geometry, const TcArray *labels,
-                            const TcArray *predicted) {
+static TcCrop find_crop(const TcGeometry *geometry, const TcArray *labels,
+                        const TcArray *predicted) {
   g_autoptr(GPtrArray) masks = g_ptr_array_new();
   for (int frame = 0; frame < geometry->frames; frame++) {
     g_ptr_array_add(masks, tc_array_at(labels, frame));
     g_ptr_array_add(masks, tc_array_at(predicted, frame));
   }
-  return tc_window_round(geometry, (const guint8 **)masks->pdata, masks->len, REACH_MM);
+  return tc_crop_round(geometry, (const guint8 **)masks->pdata, masks->len, REACH_MM);
 }
 
 /* U8 [frame][y][x], right in the frames that are no anchors. */
 static TcArray *carry(const TcGeometry *geometry, const TcResult *prediction, const TcArray *labels,
                       const gboolean *is_anchor) {
   TcArray *carried = tc_array_copy(prediction->labels);
-  Slice slice = {prediction, find_window(geometry, labels, prediction->labels), geometry->frames,
+  Slice slice = {prediction, find_crop(geometry, labels, prediction->labels), geometry->frames,
                  is_anchor, g_malloc0_n(geometry->frames, sizeof *slice.votes)};
   for (int frame = 0; frame < slice.frames; frame++)
-    for (TcShape shape = 0; is_anchor[frame] && shape < TC_N_SHAPES; shape++)
-      slice.votes[frame][shape] = make_vote(&slice.window, tc_array_at(labels, frame),
-                                            tc_array_at(prediction->labels, frame), shape);
+    for (TcArea area = 0; is_anchor[frame] && area < TC_N_AREAS; area++)
+      slice.votes[frame][area] = make_vote(&slice.crop, tc_array_at(labels, frame),
+                                           tc_array_at(prediction->labels, frame), area);
   for (int frame = 0; frame < slice.frames; frame++)
     if (!is_anchor[frame])
       carry_to_frame(&slice, frame, tc_array_at(carried, frame));
   for (int frame = 0; frame < slice.frames; frame++)
-    for (TcShape shape = 0; shape < TC_N_SHAPES; shape++) {
-      g_clear_pointer(&slice.votes[frame][shape].distance, tc_array_unref);
-      g_clear_pointer(&slice.votes[frame][shape].influence, tc_array_unref);
+    for (TcArea area = 0; area < TC_N_AREAS; area++) {
+      g_clear_pointer(&slice.votes[frame][area].distance, tc_array_unref);
+      g_clear_pointer(&slice.votes[frame][area].influence, tc_array_unref);
     }
   g_free(slice.votes);
   return carried;

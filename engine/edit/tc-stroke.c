@@ -1,8 +1,8 @@
 #include "edit/tc-stroke.h"
 
+#include "edit/tc-area.h"
 #include "edit/tc-edit.h"
 #include "edit/tc-ring.h"
-#include "edit/tc-shape.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "edit/tc-shape.h"
+#include "edit/tc-area.h"
 
 #include <math.h>
 
@@ -6,8 +6,8 @@ double tc_edit_pixel_mm(const TcGeometry *geometry, int axis) {
   return isnan(geometry->spacing_mm[0] + geometry->spacing_mm[1]) ? 1 : geometry->spacing_mm[axis];
 }
 
-TcWindow tc_window_round(const TcGeometry *geometry, const guint8 *const *masks, int count,
-                         double margin_mm) {
+TcCrop tc_crop_round(const TcGeometry *geometry, const guint8 *const *masks, int count,
+                     double margin_mm) {
   int nx = geometry->nx, ny = geometry->ny, left = nx, right = -1, top = ny, bottom = -1;
   for (int i = 0; i < count; i++)
     for (int y = 0; y < ny; y++)
@@ -18,45 +18,45 @@ TcWindow tc_window_round(const TcGeometry *geometry, const guint8 *const *masks,
           top = MIN(top, y);
           bottom = MAX(bottom, y);
         }
-  TcWindow window = {.stride = nx,
-                     .pixel_mm = {tc_edit_pixel_mm(geometry, 0), tc_edit_pixel_mm(geometry, 1)}};
+  TcCrop crop = {.stride = nx,
+                 .pixel_mm = {tc_edit_pixel_mm(geometry, 0), tc_edit_pixel_mm(geometry, 1)}};
   if (right < 0)
-    return window;
-  int across = fmin(ceil(margin_mm / window.pixel_mm[0]), nx);
-  int down = fmin(ceil(margin_mm / window.pixel_mm[1]), ny);
-  window.left = MAX(left - across, 0);
-  window.top = MAX(top - down, 0);
-  window.width = MIN(right + across + 1, nx) - window.left;
-  window.height = MIN(bottom + down + 1, ny) - window.top;
-  return window;
+    return crop;
+  int across = fmin(ceil(margin_mm / crop.pixel_mm[0]), nx);
+  int down = fmin(ceil(margin_mm / crop.pixel_mm[1]), ny);
+  crop.left = MAX(left - across, 0);
+  crop.top = MAX(top - down, 0);
+  crop.width = MIN(right + across + 1, nx) - crop.left;
+  crop.height = MIN(bottom + down + 1, ny) - crop.top;
+  return crop;
 }
 
-static gsize row_start(const TcWindow *window, int y) {
-  return (gsize)(window->top + y) * window->stride + window->left;
+static gsize row_start(const TcCrop *crop, int y) {
+  return (gsize)(crop->top + y) * crop->stride + crop->left;
 }
 
-TcArray *tc_shape_extract(const TcWindow *window, const guint8 *mask, TcShape shape) {
-  static const float signs[TC_N_SHAPES][TC_N_LABELS] = {
-      [TC_SHAPE_RV] = {-1, 1, -1, -1},
-      [TC_SHAPE_EPICARDIUM] = {-1, -1, 1, 1},
-      [TC_SHAPE_CAVITY] = {-1, -1, -1, 1},
+TcArray *tc_area_extract(const TcCrop *crop, const guint8 *mask, TcArea area) {
+  static const float signs[TC_N_AREAS][TC_N_LABELS] = {
+      [TC_AREA_RV] = {-1, 1, -1, -1},
+      [TC_AREA_EPICARDIUM] = {-1, -1, 1, 1},
+      [TC_AREA_CAVITY] = {-1, -1, -1, 1},
   };
-  TcArray *field = tc_array_new(TC_F32, window->height, window->width);
+  TcArray *field = tc_array_new(TC_F32, crop->height, crop->width);
   float *value = field->f32;
-  for (int y = 0; y < window->height; y++)
-    for (int x = 0; x < window->width; x++)
-      *value++ = signs[shape][mask[row_start(window, y) + x]];
+  for (int y = 0; y < crop->height; y++)
+    for (int x = 0; x < crop->width; x++)
+      *value++ = signs[area][mask[row_start(crop, y) + x]];
   return field;
 }
 
-void tc_shapes_compose(const TcWindow *window, TcArray *const shapes[TC_N_SHAPES], guint8 *mask) {
-  static const guint8 labels[TC_N_SHAPES] = {TC_LABEL_RV, TC_LABEL_MYOCARDIUM, TC_LABEL_LV};
-  for (int y = 0; y < window->height; y++)
-    for (int x = 0; x < window->width; x++) {
+void tc_areas_compose(const TcCrop *crop, TcArray *const areas[TC_N_AREAS], guint8 *mask) {
+  static const guint8 labels[TC_N_AREAS] = {TC_LABEL_RV, TC_LABEL_MYOCARDIUM, TC_LABEL_LV};
+  for (int y = 0; y < crop->height; y++)
+    for (int x = 0; x < crop->width; x++) {
       guint8 label = TC_LABEL_NONE;
-      for (int shape = 0; shape < TC_N_SHAPES; shape++)
-        label = shapes[shape]->f32[y * window->width + x] > 0 ? labels[shape] : label;
-      mask[row_start(window, y) + x] = label;
+      for (int area = 0; area < TC_N_AREAS; area++)
+        label = areas[area]->f32[y * crop->width + x] > 0 ? labels[area] : label;
+      mask[row_start(crop, y) + x] = label;
     }
 }
 
@@ -101,20 +101,20 @@ static TcArray *nearest_in_column(const TcArray *squares, double reach_mm, doubl
 }
 
 /* The squared distance to the nearest pixel that is `inside`. */
-static TcArray *squared_distance(const TcWindow *window, const TcArray *field, gboolean inside,
+static TcArray *squared_distance(const TcCrop *crop, const TcArray *field, gboolean inside,
                                  double reach_mm) {
   g_autoptr(TcArray) seeds = tc_array_new_shaped(TC_F32, 2, field->dims);
   for (gsize i = 0; i < field->count; i++)
     seeds->f32[i] = (field->f32[i] > 0) == inside ? 0 : reach_mm * reach_mm;
-  g_autoptr(TcArray) vertical = nearest_in_column(seeds, reach_mm, window->pixel_mm[1]);
-  return nearest_in_column(vertical, reach_mm, window->pixel_mm[0]);
+  g_autoptr(TcArray) vertical = nearest_in_column(seeds, reach_mm, crop->pixel_mm[1]);
+  return nearest_in_column(vertical, reach_mm, crop->pixel_mm[0]);
 }
 
-TcArray *tc_shape_distance(const TcWindow *window, const TcArray *field, double reach_mm) {
+TcArray *tc_area_distance(const TcCrop *crop, const TcArray *field, double reach_mm) {
   /* The edge lies half a pixel before the first pixel of the other side. */
-  float half_mm = MIN(window->pixel_mm[0], window->pixel_mm[1]) / 2;
-  TcArray *distance = squared_distance(window, field, FALSE, reach_mm + half_mm);
-  g_autoptr(TcArray) outside = squared_distance(window, field, TRUE, reach_mm + half_mm);
+  float half_mm = MIN(crop->pixel_mm[0], crop->pixel_mm[1]) / 2;
+  TcArray *distance = squared_distance(crop, field, FALSE, reach_mm + half_mm);
+  g_autoptr(TcArray) outside = squared_distance(crop, field, TRUE, reach_mm + half_mm);
   for (gsize i = 0; i < field->count; i++)
     distance->f32[i] =
         field->f32[i] > 0 ? sqrtf(distance->f32[i]) - half_mm : half_mm - sqrtf(outside->f32[i]);
@@ -132,7 +132,7 @@ static TcArray *blur_columns(const TcArray *field, double sigma_mm, double pixel
   return combine_rows(field, weights, reach, WEIGHTED_SUM);
 }
 
-TcArray *tc_shape_blur(const TcWindow *window, const TcArray *field, double sigma_mm) {
-  g_autoptr(TcArray) vertical = blur_columns(field, sigma_mm, window->pixel_mm[1]);
-  return blur_columns(vertical, sigma_mm, window->pixel_mm[0]);
+TcArray *tc_area_blur(const TcCrop *crop, const TcArray *field, double sigma_mm) {
+  g_autoptr(TcArray) vertical = blur_columns(field, sigma_mm, crop->pixel_mm[1]);
+  return blur_columns(vertical, sigma_mm, crop->pixel_mm[0]);
 }
