@@ -98,7 +98,8 @@ static gboolean find_motion(const Truth *truth, int iteration, TcTransform *moti
   return motion->velocity && motion->to_frame && motion->to_template;
 }
 
-static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration) {
+/* `before` is this loss at the iteration before, or NULL. */
+static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration, TcNode *before) {
   if (loss == TC_LOSS_RECONSTRUCTION) {
     TcNode *images =
         tc_instance_expect(truth->instance, truth->truth->shape, "images.%d", iteration);
@@ -113,6 +114,8 @@ static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration) {
   TcTransform motion;
   if (!find_motion(truth, iteration, &motion))
     return NULL;
+  if (before && tc_instance_get(truth->instance, "velocity.%d", iteration - 1) == motion.velocity)
+    return before;
   return loss == TC_LOSS_REGISTRATION ? registration_loss(truth, &motion)
                                       : carried_loss(truth, &motion);
 }
@@ -164,7 +167,7 @@ gboolean tc_losses_add(TcInstance *instance, const TcTrainingStage *stage, int i
     int first, last;
     span_of(stage, loss, iterations, &first, &last);
     for (int i = first; i <= last && stage->losses[loss] > 0; i++) {
-      if (!(losses->last[loss] = loss_of(&truth, loss, i)))
+      if (!(losses->last[loss] = loss_of(&truth, loss, i, losses->last[loss])))
         return tc_instance_check(instance, error);
       TcPart part = tc_part(losses->last[loss], ldexp(stage->losses[loss], i - last), 0, TC_PLAIN);
       g_array_append_val(parts, part);

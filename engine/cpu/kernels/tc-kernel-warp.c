@@ -82,13 +82,20 @@ TC_INLINE void scatter(float *image, const float *restrict gradient, Points poin
                        int channels) {
   for (int x = 0; x < count; x++) {
     float *upper = image + points.corner[x], *lower = upper + points.below;
+    float across = points.across[x], down = points.down[x];
+    if (channels == 2 && points.right) {
+      Four edge = (Four){gradient[2 * x], gradient[2 * x + 1], gradient[2 * x], gradient[2 * x + 1]} *
+                  (Four){1 - across, 1 - across, across, across};
+      *(Four *)upper += (1 - down) * edge;
+      *(Four *)lower += down * edge;
+      continue;
+    }
     for (int c = 0; c < channels; c++) {
-      float right = gradient[x * channels + c] * points.across[x];
-      float left = gradient[x * channels + c] - right;
-      upper[c] += left * (1 - points.down[x]);
-      upper[c + points.right] += right * (1 - points.down[x]);
-      lower[c] += left * points.down[x];
-      lower[c + points.right] += right * points.down[x];
+      float right = gradient[x * channels + c] * across, left = gradient[x * channels + c] - right;
+      upper[c] += left * (1 - down);
+      upper[c + points.right] += right * (1 - down);
+      lower[c] += left * down;
+      lower[c + points.right] += right * down;
     }
   }
 }
@@ -106,25 +113,39 @@ static void run_image_gradient(const TcTask *task, int t, float *scratch) {
   }
 }
 
+TC_INLINE void slopes(float *restrict out, const float *restrict image, const float *restrict gradient,
+                      Points points, int count, int channels) {
+  for (int x = 0; x < count; x++) {
+    const float *upper = image + points.corner[x], *lower = upper + points.below;
+    float along_x = 0, along_y = 0;
+    for (int c = 0; c < channels; c++) {
+      float top = upper[c + points.right] - upper[c];
+      float twist = lower[c + points.right] - lower[c] - top;
+      along_x += gradient[x * channels + c] * (top + points.down[x] * twist);
+      along_y += gradient[x * channels + c] * (lower[c] - upper[c] + points.across[x] * twist);
+    }
+    out[2 * x] = along_x;
+    out[2 * x + 1] = along_y;
+  }
+}
+
 static void run_field_gradient(const TcTask *task, int item, float *scratch) {
   TcShape shape = task->in[2].shape, source = task->in[0].shape;
   int t = item / shape.y, y = item % shape.y;
   Points points = locate(task, t, y, scratch);
-  const float *image = tc_row(&task->in[0], t, 0), *field = tc_row(&task->in[1], t, y);
+  const float *image = tc_row(&task->in[0], t, 0), *restrict field = tc_row(&task->in[1], t, y);
   const float *gradient = tc_row(&task->in[2], t, y);
-  float *out = tc_row(&task->out, t, y);
+  float *restrict out = tc_row(&task->out, t, y);
+  if (shape.c == 1)
+    slopes(out, image, gradient, points, shape.x, 1);
+  else if (shape.c == 2)
+    slopes(out, image, gradient, points, shape.x, 2);
+  else
+    slopes(out, image, gradient, points, shape.x, shape.c);
   for (int x = 0; x < shape.x; x++) {
-    const float *upper = image + points.corner[x], *lower = upper + points.below;
-    float along_x = 0, along_y = 0;
-    for (int c = 0; c < shape.c; c++) {
-      float top = upper[c + points.right] - upper[c];
-      float twist = lower[c + points.right] - lower[c] - top;
-      along_x += gradient[x * shape.c + c] * (top + points.down[x] * twist);
-      along_y += gradient[x * shape.c + c] * (lower[c] - upper[c] + points.across[x] * twist);
-    }
     float px = x + field[2 * x], py = y + field[2 * x + 1];
-    out[2 * x] = px > 0 && px < source.x - 1 ? along_x : 0;
-    out[2 * x + 1] = py > 0 && py < source.y - 1 ? along_y : 0;
+    out[2 * x] *= (px > 0) & (px < source.x - 1);
+    out[2 * x + 1] *= (py > 0) & (py < source.y - 1);
   }
 }
 
