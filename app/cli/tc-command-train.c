@@ -1,0 +1,100 @@
+#include "cli/tc-cli.h"
+#include "cli/tc-compute-options.h"
+#include "cli/tc-meter.h"
+#include "train/tc-course.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  TcDevice *device;
+  TcMeter *meter;
+} Watcher;
+
+static void report(gpointer data, const TcTrainer *trainer, const TcLossValues *recent,
+                   const TcLossValues *validation) {
+  TcMeter *meter = ((Watcher *)data)->meter;
+  const TcTrainingStage *stage = trainer->stage;
+  if (validation) {
+    tc_meter_hide(meter);
+    g_printerr(_("%s, step %d: validation loss %.4f\n"), stage->name, trainer->step,
+               validation->total);
+  }
+  g_autofree char *text = g_strdup_printf(_("%s, step %d of %d, loss %.4f"), stage->name,
+                                          trainer->step, stage->steps, recent->total);
+  tc_meter_show(meter, (double)trainer->step / stage->steps, text);
+}
+
+static TcBackend *fall_back(gpointer data, const GError *cause) {
+  TcDevice *device = ((Watcher *)data)->device;
+  return tc_device_fall_back(device, cause) ? tc_device_get_backend(device) : NULL;
+}
+
+static gboolean run_stages(TcCourse *course, const char *only, GError **error) {
+  if (only && !tc_recipe_find_stage(course->recipe, only))
+    return tc_cli_misuse(error, _("The recipe has no stage “%s”"), only);
+  g_autoptr(GFile) folder = g_file_new_for_path(course->work_folder);
+  if (!g_file_test(course->work_folder, G_FILE_TEST_IS_DIR) &&
+      !g_file_make_directory_with_parents(folder, NULL, error))
+    return FALSE;
+  for (guint i = 0; i < course->recipe->stages->len; i++) {
+    const TcTrainingStage *stage = course->recipe->stages->pdata[i];
+    g_autoptr(TcMeter) meter = tc_meter_new();
+    ((Watcher *)course->data)->meter = meter;
+    if ((!only || g_str_equal(only, stage->name)) && !tc_course_run_stage(course, stage, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean run(GOptionContext *context, GStrv *arguments, GError **error) {
+  g_autofree char *output = NULL, *data = NULL, *work = NULL, *stage = NULL;
+  gboolean assemble = FALSE;
+  g_auto(TcComputeOptions) compute = {0};
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("The model to write"), N_("MODEL.h5")},
+      {"data", 0, 0, G_OPTION_ARG_FILENAME, &data,
+       N_("Where the recipe's folders of subjects are (default: here)"), N_("DIR")},
+      {"checkpoints", 0, 0, G_OPTION_ARG_FILENAME, &work,
+       N_("Where checkpoints and logs go (default: MODEL.h5.training)"), N_("DIR")},
+      {"stage", 0, 0, G_OPTION_ARG_STRING, &stage, N_("Run only this stage"), N_("NAME")},
+      {"assemble", 0, 0, G_OPTION_ARG_NONE, &assemble,
+       N_("Do not train; write the model as far as the checkpoints have got"), NULL},
+      G_OPTION_ENTRY_NULL,
+  };
+  tc_compute_options_add(&compute, context);
+  tc_compute_options_add_model(&compute, context);
+  if (!tc_cli_parse(context, entries, arguments, 1, 1, error))
+    return FALSE;
+  if (!output)
+    return tc_cli_misuse(error, _("Name the model to write with -o"));
+  g_autoptr(TcRecipe) recipe = tc_recipe_open((*arguments)[0], error);
+  if (!recipe)
+    return FALSE;
+  if (recipe->has_architecture && compute.model_path)
+    return tc_cli_misuse(error,
+                         _("A recipe with a [model] section starts afresh, and takes no --model"));
+  g_autoptr(TcModel) parent = NULL;
+  Watcher watcher = {0};
+  if ((!recipe->has_architecture && !(parent = tc_model_open(compute.model_path, error))) ||
+      !(watcher.device = tc_compute_options_open_device(&compute, error)))
+    return FALSE;
+
+  if (!work)
+    work = g_strconcat(output, ".training", NULL);
+  TcCourse course = {
+      recipe, parent,    data ? data : ".", work, tc_device_get_backend(watcher.device),
+      report, fall_back, &watcher};
+  if (!assemble && !run_stages(&course, stage, error))
+    return FALSE;
+  g_autoptr(GBytes) model = tc_course_assemble(&course, error);
+  return model &&
+         g_file_set_contents(output, g_bytes_get_data(model, NULL), g_bytes_get_size(model), error);
+}
+
+const TcCommand tc_command_train = {
+    .name = "train",
+    .arguments = N_("RECIPE -o MODEL.h5"),
+    .summary = N_("Train a model; run it again to resume"),
+    .example = "tricine train recipes/tricine.ini --data data -o model.h5",
+    .run = run,
+};
