@@ -26,18 +26,25 @@ static int *find_last_readers(const TcGraph *graph, TcNode *const *outputs, int 
   return last;
 }
 
+/* `start`, or the next cut if `bytes` from there would cross it. */
+static gsize clear_of_cuts(gsize start, gsize bytes, gsize piece_bytes) {
+  gsize left = piece_bytes - start % piece_bytes;
+  return bytes > left && bytes <= piece_bytes ? start + left : start;
+}
+
 /* Drops the blocks that nobody reads from `now` on, and takes the first gap that is wide enough.
  * `blocks` stay sorted by address. */
-static gsize place(GArray *blocks, gsize floor, gsize bytes, int now, int last_reader) {
+static gsize place(GArray *blocks, gsize floor, gsize bytes, gsize piece_bytes, int now,
+                   int last_reader) {
   Block *block = (Block *)(void *)blocks->data;
   guint kept = 0, position = 0;
-  gsize start = floor;
+  gsize start = clear_of_cuts(floor, bytes, piece_bytes);
   for (guint i = 0; i < blocks->len; i++)
     if (block[i].last_reader >= now)
       block[kept++] = block[i];
   g_array_set_size(blocks, kept);
   while (position < kept && block[position].start < start + bytes)
-    start = block[position++].end;
+    start = clear_of_cuts(block[position++].end, bytes, piece_bytes);
   Block taken = {start, start + bytes, last_reader};
   g_array_insert_val(blocks, position, taken);
   return start;
@@ -50,6 +57,11 @@ static gsize bytes_of(const TcNode *node, gsize half_bytes, gsize alignment) {
 
 TcPlan *tc_plan_new(const TcGraph *graph, TcNode *const *outputs, int n_outputs, gsize half_bytes,
                     gsize alignment) {
+  return tc_plan_new_in_pieces(graph, outputs, n_outputs, half_bytes, alignment, G_MAXSIZE);
+}
+
+TcPlan *tc_plan_new_in_pieces(const TcGraph *graph, TcNode *const *outputs, int n_outputs,
+                              gsize half_bytes, gsize alignment, gsize piece_bytes) {
   g_autofree int *last = find_last_readers(graph, outputs, n_outputs);
   TcPlan *plan = g_new0(TcPlan, 1);
   plan->leaves = g_ptr_array_new();
@@ -62,17 +74,18 @@ TcPlan *tc_plan_new(const TcGraph *graph, TcNode *const *outputs, int n_outputs,
       continue;
     g_ptr_array_add(tc_node_is_leaf(node) ? plan->leaves : plan->steps, node);
     if (tc_node_is_leaf(node)) {
-      plan->offsets[id] = plan->size;
-      plan->size += bytes_of(node, half_bytes, alignment);
+      gsize bytes = bytes_of(node, half_bytes, alignment);
+      plan->offsets[id] = clear_of_cuts(plan->size, bytes, piece_bytes);
+      plan->size = plan->offsets[id] + bytes;
     }
   }
 
-  gsize floor = plan->size;
+  plan->leaf_size = plan->size;
   g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(Block));
   for (guint i = 0; i < plan->steps->len; i++) {
     const TcNode *node = plan->steps->pdata[i];
     gsize bytes = bytes_of(node, half_bytes, alignment);
-    gsize start = place(blocks, floor, bytes, node->id, last[node->id]);
+    gsize start = place(blocks, plan->leaf_size, bytes, piece_bytes, node->id, last[node->id]);
     plan->offsets[node->id] = start;
     plan->size = MAX(plan->size, start + bytes);
   }
