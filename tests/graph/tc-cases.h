@@ -17,6 +17,10 @@ struct TcCase {
 /* Ends with an entry that has no name. */
 extern const TcCase tc_cases[];
 
+/* A leaf's values, and whether a node is a leaf with a gradient, as described above. */
+float *tc_case_fill(const TcNode *leaf, GRand *random);
+gboolean tc_case_has_gradient(const TcNode *node);
+
 /* Adds two g_tests for each case below `path`: the result against tc-reference.h, and the gradients
  * against its finite differences, which for a linear operation tests the adjoint. `tolerance` is
  * relative to the root mean square. */

@@ -24,6 +24,22 @@ static gboolean is_named(const TcNode *node, const char *name) {
   return g_hash_table_lookup(node->graph->names, name) == node;
 }
 
+gboolean tc_case_has_gradient(const TcNode *node) {
+  return tc_node_is_leaf(node) && !is_named(node, "index") && !is_named(node, "maps") &&
+         !is_named(node, "lines");
+}
+
+float *tc_case_fill(const TcNode *leaf, GRand *random) {
+  gboolean index = is_named(leaf, "index");
+  float *values = g_new(float, tc_shape_count(leaf->shape));
+  for (gsize i = 0, line = 0; i < tc_shape_count(leaf->shape); i++)
+    if (index)
+      values[i] = g_rand_int_range(random, 0, 3) ? 0 : ++line;
+    else
+      values[i] = g_rand_int_range(random, -64, 65) / 64.F;
+  return values;
+}
+
 static void set_up(Fixture *f, gconstpointer data) {
   const Check *check = data;
   f->random = g_rand_new_with_seed(g_str_hash(check->test->name));
@@ -37,14 +53,10 @@ static void set_up(Fixture *f, gconstpointer data) {
     gsize count = tc_shape_count(node->shape);
     double *values = g_new0(double, count);
     g_ptr_array_add(f->values, values);
-    gboolean index = is_named(node, "index");
-    for (gsize i = 0, line = 0; i < count && tc_node_is_leaf(node); i++)
-      if (index)
-        values[i] = g_rand_int_range(f->random, 0, 3) ? 0 : ++line;
-      else
-        values[i] = g_rand_int_range(f->random, -64, 65) / 64.0;
-    if (tc_node_is_leaf(node) && node->id < f->result->id && !index && !is_named(node, "maps") &&
-        !is_named(node, "lines"))
+    g_autofree float *filling = tc_node_is_leaf(node) ? tc_case_fill(node, f->random) : NULL;
+    for (gsize i = 0; filling && i < count; i++)
+      values[i] = filling[i];
+    if (node->id < f->result->id && tc_case_has_gradient(node))
       g_ptr_array_add(f->sources, node);
   }
 }
