@@ -4,6 +4,7 @@
 
 #include <dnnl.h>
 #include <glib/gi18n.h>
+#include <omp.h>
 #include <string.h>
 
 /* A kernel in the layout that a primitive wants, and the way between that and the graph's. */
@@ -16,12 +17,13 @@ typedef struct {
 
 struct TcConvolution {
   TcConvolutions *all;
+  dnnl_stream_t stream;
   dnnl_primitive_t primitive;
   gsize scratch_bytes;
   Packing *packing;
   int n_arguments;
-  dnnl_exec_arg_t arguments[6]; /* the scratch, the kernel, then those of `tensors` */
-  int tensors[6];               /* which input of the node, or -1 for its result */
+  dnnl_exec_arg_t arguments[5]; /* the scratch, the kernel, then those of `tensors` */
+  int tensors[5];               /* which input of the node, or -1 for its result */
 };
 
 struct TcConvolutions {
@@ -58,6 +60,7 @@ static void free_convolution(gpointer data) {
   for (int i = 0; i < convolution->n_arguments; i++)
     if (i != 1)
       dnnl_memory_destroy(convolution->arguments[i].memory);
+  dnnl_stream_destroy(convolution->stream);
   g_free(convolution);
 }
 
@@ -127,7 +130,7 @@ static dnnl_primitive_t create_convolution(TcConvolutions *all, const TcTask *ta
   dnnl_primitive_attr_create(&attributes);
   dnnl_post_ops_create(&epilogue);
   if (has_input(task, 3))
-    dnnl_post_ops_append_binary(epilogue, dnnl_binary_add, &result);
+    dnnl_post_ops_append_sum(epilogue, 1);
   if (task->node->params.relu)
     dnnl_post_ops_append_eltwise(epilogue, 1, dnnl_eltwise_relu, 0, 0);
   dnnl_primitive_attr_set_post_ops(attributes, epilogue);
@@ -155,7 +158,7 @@ static dnnl_primitive_t create_convolution(TcConvolutions *all, const TcTask *ta
 static dnnl_primitive_t find_primitive(TcConvolutions *all, const TcTask *task) {
   TcShape in = task->in[0].shape;
   g_autofree char *key =
-      g_strdup_printf("%d %d %d %d %d %d %d %d %d %d %d", task->node->op, in.t, in.y, in.x, in.c,
+      g_strdup_printf("%d %d %d %d %d %d %d %d %d %d %d %d", omp_get_max_threads(), task->node->op, in.t, in.y, in.x, in.c,
                       result_of(task)->shape.c, result_of(task)->bf16, kernel_of(task)->shape.t,
                       has_input(task, 2), has_input(task, 3), task->node->params.relu);
   dnnl_primitive_t primitive = g_hash_table_lookup(all->primitives, key);
@@ -226,15 +229,13 @@ static gboolean set_up(TcConvolution *convolution, const TcTask *task) {
   add_argument(convolution, result, layout_of(convolution, result), gradient ? 1 : -1);
   if (has_input(task, 2))
     add_argument(convolution, DNNL_ARG_BIAS, layout_of(convolution, DNNL_ARG_BIAS), 2);
-  if (has_input(task, 3))
-    add_argument(convolution, DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | DNNL_ARG_SRC_1,
-                 layout_of(convolution, result), 3);
   return convolution->packing->reorder && convolution->packing->packed;
 }
 
 TcConvolution *tc_convolutions_add(TcConvolutions *all, const TcTask *task, GError **error) {
   TcConvolution *convolution = g_new0(TcConvolution, 1);
   convolution->all = all;
+  dnnl_stream_create(&convolution->stream, all->engine, dnnl_stream_default_flags);
   g_ptr_array_add(all->convolutions, convolution);
   if (set_up(convolution, task))
     return convolution;
@@ -242,9 +243,9 @@ TcConvolution *tc_convolutions_add(TcConvolutions *all, const TcTask *task, GErr
   return NULL;
 }
 
-static void reorder(TcConvolutions *all, const Packing *packing, dnnl_memory_t from,
+static void reorder(dnnl_stream_t stream, const Packing *packing, dnnl_memory_t from,
                     dnnl_memory_t to) {
-  dnnl_primitive_execute(packing->reorder, all->stream, 2,
+  dnnl_primitive_execute(packing->reorder, stream, 2,
                          (dnnl_exec_arg_t[]){{DNNL_ARG_FROM, from}, {DNNL_ARG_TO, to}});
 }
 
@@ -261,7 +262,7 @@ void tc_convolutions_pack(TcConvolutions *all) {
                bytes);
     }
     if (packing->source.data)
-      reorder(all, packing, packing->plain, packing->packed);
+      reorder(all->stream, packing, packing->plain, packing->packed);
   }
 }
 
@@ -270,17 +271,19 @@ gsize tc_convolution_scratch_bytes(const TcConvolution *convolution) {
 }
 
 void tc_convolution_run(TcConvolution *convolution, const TcTask *task, void *scratch) {
+  if (has_input(task, 3) && task->in[3].data != task->out.data)
+    memcpy(task->out.data, task->in[3].data, tc_shape_count(task->out.shape) * (task->out.bf16 ? 2 : 4));
   dnnl_memory_set_data_handle(convolution->arguments[0].memory, scratch);
   for (int i = 2; i < convolution->n_arguments; i++) {
     int tensor = convolution->tensors[i];
     dnnl_memory_set_data_handle(convolution->arguments[i].memory,
                                 tensor < 0 ? task->out.data : task->in[tensor].data);
   }
-  dnnl_primitive_execute(convolution->primitive, convolution->all->stream, convolution->n_arguments,
+  dnnl_primitive_execute(convolution->primitive, convolution->stream, convolution->n_arguments,
                          convolution->arguments);
   if (is_gradient(task)) {
     const Packing *packing = convolution->packing;
     dnnl_memory_set_data_handle(packing->plain, task->out.data);
-    reorder(convolution->all, packing, packing->packed, packing->plain);
+    reorder(convolution->stream, packing, packing->packed, packing->plain);
   }
 }

@@ -21,7 +21,8 @@ TcInstructions tc_convolutions_instructions(void);
 TcConvolutions *tc_convolutions_new(void);
 void tc_convolutions_free(TcConvolutions *all);
 
-/* Owned by `all`. It will run on as many OpenMP threads as are allowed now. */
+/* Owned by `all`. It serves one caller at a time, and will run on as many OpenMP threads as are
+ * allowed now. Its addend may lie where its result does. */
 TcConvolution *tc_convolutions_add(TcConvolutions *all, const TcTask *task, GError **error);
 
 /* Call after the weights have changed. */

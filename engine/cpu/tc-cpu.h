@@ -10,3 +10,6 @@ typedef enum {
 
 /* With `threads` 0, one for each processor. */
 TcBackend *tc_cpu_new(int threads, TcCpuPrecision precision);
+
+/* The size of tensor from which work is taken frame by frame; see tc-cpu-schedule.h. */
+void tc_cpu_set_large_bytes(TcBackend *backend, gsize bytes);

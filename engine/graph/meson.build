@@ -10,6 +10,7 @@ engine_sources += files(
   'ops/tc-op-scan.c',
   'ops/tc-op-softmax.c',
   'ops/tc-op-warp.c',
+  'tc-arena.c',
   'tc-backend.c',
   'tc-gradient.c',
   'tc-graph.c',

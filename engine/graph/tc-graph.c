@@ -100,3 +100,18 @@ TcNode *tc_node_name(TcNode *node, const char *format, ...) {
   va_end(arguments);
   return node;
 }
+
+int *tc_graph_find_last_readers(const TcGraph *graph, TcNode *const *outputs, int n_outputs) {
+  int *last = g_new(int, graph->nodes->len);
+  for (guint id = 0; id < graph->nodes->len; id++)
+    last[id] = TC_NOT_READ;
+  for (int i = 0; i < n_outputs; i++)
+    last[outputs[i]->id] = TC_READ_FOR_EVER;
+  for (int id = (int)graph->nodes->len - 1; id >= 0; id--) {
+    const TcNode *node = graph->nodes->pdata[id];
+    for (int i = 0; i < node->n_inputs && last[id] != TC_NOT_READ; i++)
+      if (node->inputs[i])
+        last[node->inputs[i]->id] = MAX(last[node->inputs[i]->id], id);
+  }
+  return last;
+}

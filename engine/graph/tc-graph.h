@@ -89,6 +89,12 @@ TcNode *tc_graph_try_add(TcGraph *graph, TcOp op, TcNode *const *inputs, int n_i
 /* Gives `node` a name, or one more, and returns it. */
 TcNode *tc_node_name(TcNode *node, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+#define TC_NOT_READ (-1)
+#define TC_READ_FOR_EVER G_MAXINT
+
+/* By node id: the id of the last node to read it on the way to `outputs`, which are read for ever. */
+int *tc_graph_find_last_readers(const TcGraph *graph, TcNode *const *outputs, int n_outputs);
+
 const char *tc_op_name(TcOp op);
 
 static inline gboolean tc_node_is_leaf(const TcNode *node) {
