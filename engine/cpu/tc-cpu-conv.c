@@ -157,10 +157,10 @@ static dnnl_primitive_t create_convolution(TcConvolutions *all, const TcTask *ta
 
 static dnnl_primitive_t find_primitive(TcConvolutions *all, const TcTask *task) {
   TcShape in = task->in[0].shape;
-  g_autofree char *key =
-      g_strdup_printf("%d %d %d %d %d %d %d %d %d %d %d %d", omp_get_max_threads(), task->node->op, in.t, in.y, in.x, in.c,
-                      result_of(task)->shape.c, result_of(task)->bf16, kernel_of(task)->shape.t,
-                      has_input(task, 2), has_input(task, 3), task->node->params.relu);
+  g_autofree char *key = g_strdup_printf(
+      "%d %d %d %d %d %d %d %d %d %d %d %d", omp_get_max_threads(), task->node->op, in.t, in.y,
+      in.x, in.c, result_of(task)->shape.c, result_of(task)->bf16, kernel_of(task)->shape.t,
+      has_input(task, 2), has_input(task, 3), task->node->params.relu);
   dnnl_primitive_t primitive = g_hash_table_lookup(all->primitives, key);
   if (!primitive && (primitive = create_convolution(all, task)))
     g_hash_table_insert(all->primitives, g_steal_pointer(&key), primitive);
@@ -272,7 +272,8 @@ gsize tc_convolution_scratch_bytes(const TcConvolution *convolution) {
 
 void tc_convolution_run(TcConvolution *convolution, const TcTask *task, void *scratch) {
   if (has_input(task, 3) && task->in[3].data != task->out.data)
-    memcpy(task->out.data, task->in[3].data, tc_shape_count(task->out.shape) * (task->out.bf16 ? 2 : 4));
+    memcpy(task->out.data, task->in[3].data,
+           tc_shape_count(task->out.shape) * (task->out.bf16 ? 2 : 4));
   dnnl_memory_set_data_handle(convolution->arguments[0].memory, scratch);
   for (int i = 2; i < convolution->n_arguments; i++) {
     int tensor = convolution->tensors[i];

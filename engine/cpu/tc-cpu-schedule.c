@@ -8,11 +8,13 @@ typedef struct {
   TcSchedule *schedule;
   gsize half_bytes;
   int *last_readers;
-  int *run_starts, *run_ends; /* the first and last node of its run by frame, else the node itself */
+  int *run_starts,
+      *run_ends; /* the first and last node of its run by frame, else the node itself */
 } Scheduler;
 
 static gsize bytes_of(const Scheduler *scheduler, const TcNode *node) {
-  return tc_shape_count(node->shape) * (node->params.precision == TC_HALF ? scheduler->half_bytes : sizeof(float));
+  return tc_shape_count(node->shape) *
+         (node->params.precision == TC_HALF ? scheduler->half_bytes : sizeof(float));
 }
 
 static gboolean treats_frames_alone(const TcNode *node) {
@@ -30,7 +32,8 @@ static gboolean treats_frames_alone(const TcNode *node) {
 /* Whether `node` can follow in a run by frame that began with `first`. */
 static gboolean can_join(const TcNode *first, const TcNode *node) {
   for (int i = 0; node->terms && i < node->n_inputs; i++)
-    if (node->terms[i].dt != 0 && node->inputs[i]->id >= first->id && !tc_node_is_leaf(node->inputs[i]))
+    if (node->terms[i].dt != 0 && node->inputs[i]->id >= first->id &&
+        !tc_node_is_leaf(node->inputs[i]))
       return FALSE;
   return treats_frames_alone(first) && treats_frames_alone(node) && node->shape.t == first->shape.t;
 }
@@ -48,7 +51,8 @@ static void find_runs(const Scheduler *scheduler, gsize large_bytes) {
       int id = nodes[i]->id;
       scheduler->run_starts[id] = run.by_frame ? nodes[run.first]->id : id;
       scheduler->run_ends[id] = run.by_frame ? nodes[run.end - 1]->id : id;
-      scheduler->schedule->places[id].one_frame = scheduler->last_readers[id] <= scheduler->run_ends[id];
+      scheduler->schedule->places[id].one_frame =
+          scheduler->last_readers[id] <= scheduler->run_ends[id];
     }
     g_array_append_val(scheduler->schedule->runs, run);
   }
@@ -83,7 +87,8 @@ static void place_nodes(const Scheduler *scheduler, const TcGraph *graph) {
     const TcNode *node = graph->nodes->pdata[id];
     gboolean needed_leaf = tc_node_is_leaf(node) && scheduler->last_readers[id] != TC_NOT_READ;
     schedule->places[id].offset =
-        needed_leaf ? (gssize)tc_arena_take(common, bytes_of(scheduler, node), 0, TC_READ_FOR_EVER) : -1;
+        needed_leaf ? (gssize)tc_arena_take(common, bytes_of(scheduler, node), 0, TC_READ_FOR_EVER)
+                    : -1;
   }
   for (guint i = 0; i < schedule->steps->len; i++) {
     const TcNode *node = schedule->steps->pdata[i], *addend = spent_addend(scheduler, node);
@@ -101,7 +106,8 @@ static void place_nodes(const Scheduler *scheduler, const TcGraph *graph) {
   schedule->thread_bytes = tc_arena_get_size(own);
 }
 
-TcSchedule *tc_schedule_new(TcNode *const *outputs, int n_outputs, gsize half_bytes, gsize large_bytes) {
+TcSchedule *tc_schedule_new(TcNode *const *outputs, int n_outputs, gsize half_bytes,
+                            gsize large_bytes) {
   const TcGraph *graph = outputs[0]->graph;
   guint count = graph->nodes->len;
   g_autofree int *last_readers = tc_graph_find_last_readers(graph, outputs, n_outputs);

@@ -28,5 +28,6 @@ typedef struct {
 #define TC_CPU_ALIGNMENT 128
 
 /* Runs with a tensor of `large_bytes` or more are taken by frame. */
-TcSchedule *tc_schedule_new(TcNode *const *outputs, int n_outputs, gsize half_bytes, gsize large_bytes);
+TcSchedule *tc_schedule_new(TcNode *const *outputs, int n_outputs, gsize half_bytes,
+                            gsize large_bytes);
 void tc_schedule_free(TcSchedule *schedule);

@@ -12,7 +12,7 @@
 
 enum {
   LARGE_TENSOR = 6 << 20, /* bytes; a few of them overflow the last cache */
-  SMALL_TENSOR = 8192, /* elements; not worth waking a thread for */
+  SMALL_TENSOR = 8192,    /* elements; not worth waking a thread for */
 };
 
 typedef struct {
@@ -77,9 +77,11 @@ static TcTensor tensor_of(const Program *program, const TcNode *node, int thread
   if (!node)
     return (TcTensor){0};
   TcPlace place = program->schedule->places[node->id];
-  char *arena = place.one_frame ? (char *)program->own.data + thread * program->schedule->thread_bytes
-                                : program->common.data;
-  TcTensor tensor = {arena + place.offset, node->shape, cpu_of(program)->bf16 && node->params.precision == TC_HALF};
+  char *arena = place.one_frame
+                    ? (char *)program->own.data + thread * program->schedule->thread_bytes
+                    : program->common.data;
+  TcTensor tensor = {arena + place.offset, node->shape,
+                     cpu_of(program)->bf16 && node->params.precision == TC_HALF};
   if (place.one_frame)
     tensor.shape.t = 1;
   return tensor;
@@ -104,10 +106,12 @@ typedef struct {
   gsize per_thread, together, shared;
 } Scratch;
 
-static gboolean add_step(Program *program, int index, int thread, gboolean by_frame, Scratch *scratch, GError **error) {
+static gboolean add_step(Program *program, int index, int thread, gboolean by_frame,
+                         Scratch *scratch, GError **error) {
   const TcNode *node = program->schedule->steps->pdata[index];
   Step *step = step_of(program, index, thread);
-  step->task = (TcTask){node, tensor_of(program, node, thread), g_new(TcTensor, node->n_inputs), NULL};
+  step->task =
+      (TcTask){node, tensor_of(program, node, thread), g_new(TcTensor, node->n_inputs), NULL};
   for (int i = 0; i < node->n_inputs; i++)
     step->task.in[i] = tensor_of(program, node->inputs[i], thread);
   if ((step->kernel = cpu_of(program)->kernels[node->op])) {
@@ -138,7 +142,8 @@ static gboolean add_steps(Program *program, GError **error) {
           return FALSE;
   }
   program->scratch_per_thread = (scratch.per_thread / TC_CPU_ALIGNMENT + 1) * TC_CPU_ALIGNMENT;
-  return map_pages(&program->scratch, MAX(scratch.together, program->scratch_per_thread * threads), error) &&
+  return map_pages(&program->scratch, MAX(scratch.together, program->scratch_per_thread * threads),
+                   error) &&
          map_pages(&program->shared, scratch.shared, error);
 }
 
@@ -147,12 +152,14 @@ static TcProgram *compile(TcBackend *backend, TcNode *const *outputs, int n_outp
   const Cpu *cpu = (Cpu *)backend;
   Program *program = g_new0(Program, 1);
   program->base.backend = backend;
-  TcSchedule *schedule = program->schedule = tc_schedule_new(outputs, n_outputs, cpu->bf16 ? 2 : 4, cpu->large_bytes);
+  TcSchedule *schedule = program->schedule =
+      tc_schedule_new(outputs, n_outputs, cpu->bf16 ? 2 : 4, cpu->large_bytes);
   program->steps = g_new0(Step, (gsize)schedule->steps->len * cpu->threads);
   program->convolutions = tc_convolutions_new();
   g_autoptr(TcProgram) owner = &program->base;
   if (!map_pages(&program->common, schedule->common_bytes, error) ||
-      !map_pages(&program->own, schedule->thread_bytes * cpu->threads, error) || !add_steps(program, error))
+      !map_pages(&program->own, schedule->thread_bytes * cpu->threads, error) ||
+      !add_steps(program, error))
     return NULL;
   return g_steal_pointer(&owner);
 }
@@ -178,7 +185,8 @@ static void run_step(const Program *program, Step *step) {
   } else {
     if (step->kernel->prepare)
       step->kernel->prepare(task);
-    gboolean worth_sharing = tc_shape_count(task->out.shape) + tc_shape_count(task->in[0].shape) > SMALL_TENSOR;
+    gboolean worth_sharing =
+        tc_shape_count(task->out.shape) + tc_shape_count(task->in[0].shape) > SMALL_TENSOR;
 #pragma omp parallel for schedule(static) if (worth_sharing)
     for (int item = 0; item < step->items; item++)
       step->kernel->run(task, item, own_scratch(program));
@@ -261,7 +269,7 @@ static void free_backend(TcBackend *backend) {
 }
 
 TcBackend *tc_cpu_new(int threads, TcCpuPrecision precision) {
-  static const TcBackendClass class = {compile,     write_leaf, run_program,
+  static const TcBackendClass class = {compile,     write_leaf,   run_program,
                                        read_output, free_program, free_backend};
   Cpu *cpu = g_new0(Cpu, 1);
   cpu->base.class = &class;
@@ -280,4 +288,6 @@ TcBackend *tc_cpu_new(int threads, TcCpuPrecision precision) {
   return &cpu->base;
 }
 
-void tc_cpu_set_large_bytes(TcBackend *backend, gsize bytes) { ((Cpu *)backend)->large_bytes = bytes; }
+void tc_cpu_set_large_bytes(TcBackend *backend, gsize bytes) {
+  ((Cpu *)backend)->large_bytes = bytes;
+}

@@ -40,7 +40,9 @@ gsize tc_arena_take(TcArena *arena, gsize bytes, int now, int last) {
   return start;
 }
 
-gsize tc_arena_get_size(const TcArena *arena) { return arena->size; }
+gsize tc_arena_get_size(const TcArena *arena) {
+  return arena->size;
+}
 
 void tc_arena_free(TcArena *arena) {
   g_array_unref(arena->taken);

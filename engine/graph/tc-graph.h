@@ -92,7 +92,8 @@ TcNode *tc_node_name(TcNode *node, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define TC_NOT_READ (-1)
 #define TC_READ_FOR_EVER G_MAXINT
 
-/* By node id: the id of the last node to read it on the way to `outputs`, which are read for ever. */
+/* By node id: the id of the last node to read it on the way to `outputs`, which are read for ever.
+ */
 int *tc_graph_find_last_readers(const TcGraph *graph, TcNode *const *outputs, int n_outputs);
 
 const char *tc_op_name(TcOp op);

@@ -38,7 +38,8 @@ static void run(const TcTask *task, int item, float *scratch) {
     sum_channels(out, tc_load(in, t, y, scratch), shape.x, in->shape.c);
   }
   if (task->node->params.mean) {
-    float share = (float)tc_shape_count(task->node->shape) / tc_shape_count(task->node->inputs[0]->shape);
+    float share =
+        (float)tc_shape_count(task->node->shape) / tc_shape_count(task->node->inputs[0]->shape);
     for (int i = 0; i < tc_row_length(shape); i++)
       out[i] *= share;
   }

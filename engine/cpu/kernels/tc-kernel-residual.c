@@ -148,9 +148,11 @@ static void load_lines(const Strip *strip) {
 /* Between one frame's k-space and the lines, times `scale`: through all of W if `shared`, else
  * through the frame's own lines alone. Meanwhile it fetches the strip of the next image to be read
  * or written, whose rows lie too far apart for the processor to foresee. */
-TC_INLINE void exchange(const Strip *strip, float *kspace, int t, int coil, gboolean shared, gboolean to_lines, float scale) {
+TC_INLINE void exchange(const Strip *strip, float *kspace, int t, int coil, gboolean shared,
+                        gboolean to_lines, float scale) {
   const TcTensor *image = to_lines ? &strip->task->in[3] : &strip->task->out;
-  const float *ahead = (float *)tc_row(image, MIN(t + to_lines, strip->frames - 1), 0) + strip->start;
+  const float *ahead =
+      (float *)tc_row(image, MIN(t + to_lines, strip->frames - 1), 0) + strip->start;
   const Sharing *sharing = &strip->sharing;
   for (int ky = 0; ky < strip->rows; ky++) {
     __builtin_prefetch(ahead + ky * tc_row_length(image->shape), 0, 2);

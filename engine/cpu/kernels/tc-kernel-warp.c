@@ -84,8 +84,9 @@ TC_INLINE void scatter(float *image, const float *restrict gradient, Points poin
     float *upper = image + points.corner[x], *lower = upper + points.below;
     float across = points.across[x], down = points.down[x];
     if (channels == 2 && points.right) {
-      Four edge = (Four){gradient[2 * x], gradient[2 * x + 1], gradient[2 * x], gradient[2 * x + 1]} *
-                  (Four){1 - across, 1 - across, across, across};
+      Four edge =
+          (Four){gradient[2 * x], gradient[2 * x + 1], gradient[2 * x], gradient[2 * x + 1]} *
+          (Four){1 - across, 1 - across, across, across};
       *(Four *)upper += (1 - down) * edge;
       *(Four *)lower += down * edge;
       continue;
@@ -113,8 +114,8 @@ static void run_image_gradient(const TcTask *task, int t, float *scratch) {
   }
 }
 
-TC_INLINE void slopes(float *restrict out, const float *restrict image, const float *restrict gradient,
-                      Points points, int count, int channels) {
+TC_INLINE void slopes(float *restrict out, const float *restrict image,
+                      const float *restrict gradient, Points points, int count, int channels) {
   for (int x = 0; x < count; x++) {
     const float *upper = image + points.corner[x], *lower = upper + points.below;
     float along_x = 0, along_y = 0;

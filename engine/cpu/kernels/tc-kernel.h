@@ -5,7 +5,7 @@
 #include "graph/tc-ops.h"
 
 typedef struct {
-  void *data; /* NULL for an absent input */
+  void *data;    /* NULL for an absent input */
   TcShape shape; /* with one frame where only the frame at hand is kept */
   gboolean bf16;
 } TcTensor;
@@ -18,7 +18,7 @@ typedef struct {
 } TcTask;
 
 typedef struct {
-  int items; /* by frame, for an operation that treats each alone */
+  int items;            /* by frame, for an operation that treats each alone */
   gsize scratch_floats; /* for one item */
   gsize shared_bytes;
 } TcNeeds;
