@@ -1,0 +1,32 @@
+# What the window knows and does, without GTK.
+model_sources = files(
+  'tc-contents.c',
+  'tc-document.c',
+  'tc-entry.c',
+  'tc-flow.c',
+  'tc-inquiry.c',
+  'tc-insertion-points.c',
+  'tc-job.c',
+  'tc-library.c',
+  'tc-long-axis.c',
+  'tc-opening.c',
+  'tc-pane-values.c',
+  'tc-panes.c',
+  'tc-plane.c',
+  'tc-player.c',
+  'tc-pointer.c',
+  'tc-recomputer.c',
+  'tc-request.c',
+  'tc-review-commands.c',
+  'tc-session.c',
+  'tc-view-state.c',
+  'tc-viewport.c',
+)
+model = declare_dependency(
+  link_with: static_library('model', model_sources,
+    include_directories: app_include,
+    dependencies: engine,
+  ),
+  include_directories: app_include,
+  dependencies: engine,
+)
