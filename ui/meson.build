@@ -1,0 +1,6 @@
+if get_option('gui')
+  ui_resources = gnome.compile_resources('tc-ui-resources', 'tc-ui.gresource.xml',
+    c_name: 'tc_ui',
+    extra_args: '--manual-register',
+  )
+endif
