@@ -162,6 +162,7 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   read_data(reader, stage);
   read_shapes(reader, stage);
   stage->rate = read_number(reader, "rate", 0, 1, 2e-3);
+  stage->warm_up = (int)read_number(reader, "warm_up", 1, 1e9, 100);
   stage->cooldown = read_number(reader, "cooldown", 0, 1, 0.5);
   stage->weight_decay = read_number(reader, "weight_decay", 0, 1, 0.05);
   stage->smoothness = read_number(reader, "smoothness", 0, 1e3, 0.02);

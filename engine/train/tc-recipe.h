@@ -31,7 +31,7 @@ typedef struct {
   GStrv data, validation; /* folders of subjects */
   double *shares;         /* of the samples, for each folder of `data` */
   GArray *shapes;         /* of TcShape: frames, rows and columns of a sample */
-  int steps;
+  int steps, warm_up;
   double rate, cooldown, weight_decay;
   double losses[TC_N_LOSSES];             /* their weights */
   double smoothness, temporal_smoothness; /* the paper's alpha and beta */

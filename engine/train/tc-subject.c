@@ -3,6 +3,7 @@
 #include "base/tc-error.h"
 #include "base/tc-fft.h"
 #include "coils/tc-coils.h"
+#include "io/tc-text.h"
 #include "mri/tc-acquisition.h"
 
 #include <glib/gi18n.h>
@@ -99,6 +100,11 @@ static gboolean read_slice(TcSubject *subject, TcScan *scan, int slice, GError *
 
 static TcSubject *read_subject(TcScan *scan, GError **error) {
   g_autoptr(TcSubject) subject = tc_subject_new(&scan->geometry);
+  if (scan->synthetic) {
+    g_set_error(error, TC_ERROR, TC_ERROR_UNSUPPORTED,
+                _("The phantom is for tests, and is never trained on"));
+    return NULL;
+  }
   for (int slice = 0; slice < scan->geometry.slices; slice++)
     if (!read_slice(subject, scan, slice, error))
       return NULL;
@@ -116,7 +122,7 @@ static gboolean add_subject(GPtrArray *subjects, const char *path, GError **erro
   if (subject)
     g_ptr_array_add(subjects, subject);
   else
-    g_prefix_error(error, "%s: ", path);
+    tc_prefix_path(error, path);
   return subject != NULL;
 }
 
@@ -126,7 +132,8 @@ GPtrArray *tc_subjects_open(const char *folder, GError **error) {
     return NULL;
   GList *paths = NULL;
   for (const char *name; (name = g_dir_read_name(directory));)
-    paths = g_list_prepend(paths, g_build_filename(folder, name, NULL));
+    if (!g_regex_match_simple("^\\.|\\.(txt|md|csv|json|hdr)$", name, G_REGEX_CASELESS, 0))
+      paths = g_list_prepend(paths, g_build_filename(folder, name, NULL));
   paths = g_list_sort(paths, (GCompareFunc)strcmp);
 
   g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)tc_subject_free);

@@ -11,8 +11,7 @@
 #define LOSS_SCALE 4096.F
 
 enum {
-  MOST_LESSONS = 24,
-  WARM_UP_STEPS = 100
+  MOST_LESSONS = 24
 };
 
 typedef struct {
@@ -155,7 +154,7 @@ static Lesson *run(TcTrainer *trainer, const TcDataset *dataset, int number, gbo
 /* Up at the start, level, then down to nothing. Until the cooldown, it does not depend on the
  * number of steps, so a stage can be lengthened while it runs. */
 static double rate_at(const TcTrainingStage *stage, int step) {
-  double rising = (step + 1.0) / MIN(WARM_UP_STEPS, stage->steps / 5 + 1);
+  double rising = (step + 1.0) / stage->warm_up;
   double falling = (stage->steps - step) / (stage->cooldown * stage->steps + 1);
   return stage->rate * MIN(MIN(rising, falling), 1);
 }
