@@ -2,6 +2,7 @@
 #include "cli/tc-cli.h"
 #include "cli/tc-input-options.h"
 #include "io/dicom/tc-dicom.h"
+#include "study/tc-input.h"
 
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>
@@ -73,7 +74,7 @@ static void list_series(Findings *findings, const char *wanted) {
 static gboolean examine(Findings *findings, const char *path, const TcScanOptions *options,
                         GError **error) {
   g_autoptr(GError) failure = NULL;
-  TcScan *scan = findings->scan = tc_scan_open(path, options, &failure);
+  TcScan *scan = findings->scan = tc_input_open(path, options, &failure);
   if (scan ? g_str_equal(scan->format, "DICOM") : tc_dicom_recognise(path))
     findings->stacks = tc_dicom_list(path, NULL);
   if (!scan && (options->series || !has_several_studies(findings->stacks))) {

@@ -42,11 +42,6 @@ gboolean tc_input_options_get(TcInputOptions *input, TcScanOptions *options, GEr
       MIN_SPACING_MM, MAX_SPACING_MM, input->spacing);
 }
 
-TcScan *tc_input_options_open(TcInputOptions *input, const char *path, GError **error) {
-  TcScanOptions options;
-  return tc_input_options_get(input, &options, error) ? tc_scan_open(path, &options, error) : NULL;
-}
-
 void tc_input_options_clear(TcInputOptions *input) {
   g_free(input->spacing);
   g_free(input->series);

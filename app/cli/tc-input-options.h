@@ -15,9 +15,6 @@ void tc_input_options_add(TcInputOptions *input, GOptionContext *context);
  * usage. */
 gboolean tc_input_options_get(TcInputOptions *input, TcScanOptions *options, GError **error);
 
-/* After parsing: opens the scan with those options. */
-TcScan *tc_input_options_open(TcInputOptions *input, const char *path, GError **error);
-
 void tc_input_options_clear(TcInputOptions *input);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcInputOptions, tc_input_options_clear)
