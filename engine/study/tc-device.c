@@ -2,6 +2,7 @@
 
 #include "base/tc-error.h"
 #include "cpu/tc-cpu.h"
+#include "vulkan/tc-vulkan.h"
 
 #include <glib/gi18n.h>
 
@@ -12,15 +13,10 @@ struct TcDevice {
   char *notice;
 };
 
-static TcBackend *open_gpu(TcDeviceKind kind, GError **error) {
-  if (kind == TC_DEVICE_VULKAN)
-    g_set_error(error, TC_ERROR, TC_ERROR_DEVICE, _("This build has no Vulkan back end"));
-  return NULL;
-}
-
 TcDevice *tc_device_open(TcDeviceKind kind, int threads, GError **error) {
-  TcBackend *gpu =
-      kind == TC_DEVICE_CPU ? NULL : open_gpu(kind, kind == TC_DEVICE_VULKAN ? error : NULL);
+  TcBackend *gpu = kind == TC_DEVICE_VULKAN ? tc_vulkan_new(TC_VULKAN_ANY, error)
+                   : kind == TC_DEVICE_AUTO ? tc_vulkan_new(TC_VULKAN_GPU_ONLY, NULL)
+                                            : NULL;
   if (!gpu && kind == TC_DEVICE_VULKAN)
     return NULL;
   TcDevice *device = g_new(TcDevice, 1);
