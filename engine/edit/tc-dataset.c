@@ -12,7 +12,6 @@
 typedef struct {
   TcLayout layout;
   TcStaging *staging;
-  JsonBuilder *provenance; /* inside its array of cases */
   int cases, volumes;
 } Dataset;
 
@@ -73,12 +72,15 @@ static gboolean write_volume(Dataset *dataset, const char *name, const TcHeart *
          write_frame(labels, &heart->geometry, heart->labels, frame, error);
 }
 
-static void describe_case(JsonBuilder *builder, const char *name, const TcSnapshot *snapshot,
-                          const int *frames, int count) {
+static gboolean write_provenance(Dataset *dataset, const char *name, const TcSnapshot *snapshot,
+                                 const int *frames, int count, GError **error) {
   const TcStudyInfo *info = tc_study_get_info(snapshot->study);
   gboolean reconstructed = !info->has_reference && tc_study_get_acceleration(snapshot->study) > 1;
+  g_autoptr(JsonBuilder) builder = json_builder_new();
   json_builder_begin_object(builder);
-  json_builder_add_string_value(json_builder_set_member_name(builder, "name"), name);
+  json_builder_add_int_value(json_builder_set_member_name(builder, "format_version"),
+                             FORMAT_VERSION);
+  tc_provenance_add_labels(json_builder_set_member_name(builder, "labels"));
   json_builder_add_string_value(json_builder_set_member_name(builder, "images"),
                                 reconstructed ? "reconstructed" : "fully sampled");
   json_builder_add_boolean_value(json_builder_set_member_name(builder, "synthetic"),
@@ -87,6 +89,10 @@ static void describe_case(JsonBuilder *builder, const char *name, const TcSnapsh
     tc_provenance_add_kinds(json_builder_set_member_name(builder, i ? "es_masks" : "ed_masks"),
                             snapshot->review, frames[i]);
   json_builder_end_object(builder);
+  g_autofree char *text = tc_json_to_text(builder);
+  g_autofree char *file = g_strdup_printf(
+      dataset->layout == TC_LAYOUT_ACDC ? "%s/provenance.json" : "provenance/%s.json", name);
+  return tc_staging_write_text(dataset->staging, file, text, error);
 }
 
 static gboolean write_case(Dataset *dataset, const TcSnapshot *snapshot, GError **error) {
@@ -97,7 +103,8 @@ static gboolean write_case(Dataset *dataset, const TcSnapshot *snapshot, GError 
   TcArray *const *cines = (TcArray **)list->pdata;
   int frames[2] = {0}, count = tc_get_reviewed_frames(&heart->geometry, heart->phases, frames);
   g_autofree char *name = g_strdup_printf("patient%03d", ++dataset->cases);
-  describe_case(dataset->provenance, name, snapshot, frames, count);
+  if (!write_provenance(dataset, name, snapshot, frames, count, error))
+    return FALSE;
   for (int i = 0; i < count; i++)
     if (!write_volume(dataset, name, heart, cines, frames[i], error))
       return FALSE;
@@ -154,20 +161,8 @@ static gboolean check_empty(const char *folder, GError **error) {
 gboolean tc_dataset_write(const char *const *paths, const char *folder, TcLayout layout,
                           GPtrArray *left_out, GError **error) {
   g_autoptr(TcStaging) staging = check_empty(folder, error) ? tc_staging_new(folder, error) : NULL;
-  if (!staging)
-    return FALSE;
-  g_autoptr(JsonBuilder) builder = json_builder_new();
-  Dataset dataset = {layout, staging, builder, 0, 0};
-  json_builder_begin_object(builder);
-  json_builder_add_int_value(json_builder_set_member_name(builder, "format_version"),
-                             FORMAT_VERSION);
-  tc_provenance_add_labels(json_builder_set_member_name(builder, "labels"));
-  json_builder_begin_array(json_builder_set_member_name(builder, "cases"));
-  if (!write_cases(&dataset, paths, left_out, error))
-    return FALSE;
-  json_builder_end_object(json_builder_end_array(builder));
-  g_autofree char *text = tc_json_to_text(builder);
-  return tc_staging_write_text(staging, "cases.json", text, error) &&
+  Dataset dataset = {.layout = layout, .staging = staging};
+  return staging && write_cases(&dataset, paths, left_out, error) &&
          (layout != TC_LAYOUT_NNUNET || write_nnunet_description(&dataset, error)) &&
          tc_staging_commit(staging, FALSE, error);
 }

@@ -51,7 +51,7 @@ TcH5 tc_h5_open(const char *path, GError **error) {
     g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("“%s” cannot be read: %s"), name,
                 g_strerror(errno));
   else
-    g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("“%s” is cut short or is not an HDF5 file"),
+    g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("“%s” is truncated or is not an HDF5 file"),
                 name);
   return H5I_INVALID_HID;
 }
@@ -70,7 +70,7 @@ TcH5 tc_h5_open_bytes(GBytes *bytes, GError **error) {
   H5Pset_file_image(access, (void *)g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
   TcH5 file = H5Fopen(name, H5F_ACC_RDONLY, access);
   if (file < 0)
-    g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("The data is cut short or is not HDF5"));
+    g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("The data is truncated or is not HDF5"));
   return file;
 }
 

@@ -66,7 +66,7 @@ TcH5 tc_draft_reserve(TcDraft *draft, gsize bytes, GError **error) {
   H5Fget_filesize(draft->file, &used);
   /* The disk takes what is there while the network runs, which leaves little for the last sync. */
   sync_file_range(draft->descriptor, 0, used, SYNC_FILE_RANGE_WRITE);
-  errno = posix_fallocate(draft->descriptor, 0, used + bytes + bytes / 100 + METADATA_BYTES);
+  errno = posix_fallocate(draft->descriptor, used, bytes + bytes / 100 + METADATA_BYTES);
   if (errno == 0)
     return draft->file;
   tc_fail_to_write(draft->study_path, error);

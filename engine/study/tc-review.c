@@ -3,6 +3,7 @@
 #include "base/tc-error.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 TcReview *tc_study_get_review(TcStudy *study) {
   TC_HOLD(&study->lock);
@@ -95,8 +96,26 @@ gboolean tc_study_change_masks(TcStudy *study, TcAction action, const TcMaskChan
   return !step || record(study, TC_RECORD_STEP, step, error);
 }
 
+/* What the input stated may stay, however odd. */
+static gboolean check_range(double value, double present, double least, double most,
+                            const char *message, GError **error) {
+  return isnan(value) || value == present || (value >= least && value <= most) ||
+         tc_fail(error, TC_ERROR_INVALID, message, least, most);
+}
+
+gboolean tc_study_check_choices(TcStudy *study, const TcChoices *choices, GError **error) {
+  TcChoices present = tc_study_get_choices(study);
+  return check_range(choices->height_cm, present.height_cm, 20, 280,
+                     _("The height must be from %g to %g cm"), error) &&
+         check_range(choices->weight_kg, present.weight_kg, 0.3, 700,
+                     _("The weight must be from %g to %g kg"), error) &&
+         check_range(choices->heart_rate_bpm, present.heart_rate_bpm, 10, 700,
+                     _("The heart rate must be from %g to %g a minute"), error) &&
+         tc_choices_check(choices, &study->info.geometry, error);
+}
+
 gboolean tc_study_choose(TcStudy *study, const TcChoices *choices, GError **error) {
-  if (!tc_choices_check(choices, &study->info.geometry, error))
+  if (!tc_study_check_choices(study, choices, error))
     return FALSE;
   TC_HOLD(&study->lock);
   const TcWork *work = study->work;

@@ -88,7 +88,10 @@ typedef struct {
 gboolean tc_study_change_masks(TcStudy *study, TcAction action, const TcMaskChange *changes,
                                int count, GError **error);
 
-/* Likewise one step. Values out of range are refused. */
+/* Refuses what is out of range, such as a height in metres. */
+gboolean tc_study_check_choices(TcStudy *study, const TcChoices *choices, GError **error);
+
+/* Checks the choices, and makes them one step. */
 gboolean tc_study_choose(TcStudy *study, const TcChoices *choices, GError **error);
 
 /* A step, and the place to show for it. */

@@ -4,6 +4,10 @@
 
 #define RECORD_TYPE "(sxyv)"
 
+static double positive_or_unknown(double value) {
+  return isfinite(value) && value > 0 ? value : NAN;
+}
+
 TcWork *tc_work_new(const TcStudyInfo *info) {
   const TcGeometry *geometry = &info->geometry;
   const TcPatient *patient = &info->patient;
@@ -16,9 +20,9 @@ TcWork *tc_work_new(const TcStudyInfo *info) {
       .phases = {info->ed_frame, info->es_frame},
       .landmarks = {NAN, NAN, TC_BASE_UNKNOWN},
       .sex = patient->sex,
-      .height_cm = patient->height_cm > 0 ? patient->height_cm : NAN,
-      .weight_kg = patient->weight_kg > 0 ? patient->weight_kg : NAN,
-      .heart_rate_bpm = patient->heart_rate_bpm > 0 ? patient->heart_rate_bpm : NAN,
+      .height_cm = positive_or_unknown(patient->height_cm),
+      .weight_kg = positive_or_unknown(patient->weight_kg),
+      .heart_rate_bpm = positive_or_unknown(patient->heart_rate_bpm),
   };
   work->steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
   return work;
