@@ -1,0 +1,4 @@
+c_tests += [
+  {'name': 'tools', 'sources': files('test-tools.c') + study_fixture},
+  {'name': 'spread', 'sources': files('test-spread.c') + study_fixture},
+]

@@ -1,0 +1,12 @@
+study_fixture = files('../support/tc-fixture.c')
+test_env.prepend('PYTHONPATH', meson.project_source_root() / 'tests' / 'support')
+
+c_tests += [
+  {'name': 'history', 'sources': files('test-history.c') + study_fixture},
+  {'name': 'safety', 'sources': files('test-safety.c') + study_fixture},
+]
+
+benchmark('study', executable('bench-study', 'bench-study.c', study_fixture,
+  include_directories: test_include,
+  dependencies: engine,
+), timeout: 300)
