@@ -1,5 +1,5 @@
 // What every kernel is given: one tensor to write, several to read, their shapes, and the
-// ARGUMENTS that it defines before it includes this. engine/vulkan/tc-schedule.h is the other side.
+// ARGUMENTS that it defines before it includes this. engine/vulkan/tc-gpu-schedule.h is the other side.
 // Indices count elements. Values are fp32 once loaded, however they are stored.
 #extension GL_EXT_control_flow_attributes : require
 #if HALF_STORAGE

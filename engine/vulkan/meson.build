@@ -14,6 +14,6 @@ engine_sources += shader_sources + files(
   'tc-loader.c',
   'tc-matrix-trial.c',
   'tc-pipelines.c',
-  'tc-schedule.c',
+  'tc-gpu-schedule.c',
   'tc-vulkan.c',
 )

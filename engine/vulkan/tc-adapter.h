@@ -1,8 +1,8 @@
 /* What a physical device offers, as far as Tricine cares. */
 #pragma once
 
+#include "vulkan/tc-gpu-schedule.h"
 #include "vulkan/tc-loader.h"
-#include "vulkan/tc-schedule.h"
 #include "vulkan/tc-vulkan.h"
 
 typedef struct {

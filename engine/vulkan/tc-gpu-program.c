@@ -8,7 +8,7 @@
 
 typedef struct {
   TcProgram base;
-  TcWork work;
+  TcGpuWork work;
   TcBuffer upload; /* the leaves as they lie in the arena, and then the tables */
   TcBuffer download;
   GHashTable *outputs; /* TcNode -> its values in `download` */
@@ -16,11 +16,11 @@ typedef struct {
   gboolean timed;
 } Program;
 
-static gsize size_of_buffer(const TcSchedule *schedule, guint buffer) {
+static gsize size_of_buffer(const TcGpuSchedule *schedule, guint buffer) {
   return g_array_index(schedule->buffer_bytes, gsize, buffer);
 }
 
-static gboolean allocate_buffers(TcWork *work, GError **error) {
+static gboolean allocate_buffers(TcGpuWork *work, GError **error) {
   work->buffers = g_new0(TcBuffer, work->schedule->buffer_bytes->len);
   for (guint i = 0; i < work->schedule->buffer_bytes->len; i++) {
     gsize bytes = size_of_buffer(work->schedule, i);
@@ -31,7 +31,7 @@ static gboolean allocate_buffers(TcWork *work, GError **error) {
 }
 
 static void add_upload(Program *program, gsize offset, guint buffer, gsize bytes) {
-  TcWork *work = &program->work;
+  TcGpuWork *work = &program->work;
   bytes = MIN(bytes, size_of_buffer(work->schedule, buffer));
   TcCopy copy = {program->upload.handle, work->buffers[buffer].handle, {offset, 0, bytes}};
   g_array_append_val(work->uploads, copy);
@@ -54,14 +54,14 @@ static gboolean add_uploads(Program *program, GError **error) {
 
 static gboolean add_downloads(Program *program, TcNode *const *outputs, int n_outputs,
                               GError **error) {
-  TcWork *work = &program->work;
+  TcGpuWork *work = &program->work;
   gsize total = 0, offset = 0;
   for (int i = 0; i < n_outputs; i++)
-    total += tc_schedule_locate(work->schedule, outputs[i]).bytes;
+    total += tc_gpu_schedule_locate(work->schedule, outputs[i]).bytes;
   if (!tc_gpu_allocate(work->gpu, TC_FOR_DOWNLOAD, total, &program->download, error))
     return FALSE;
   for (int i = 0; i < n_outputs; i++) {
-    TcSpan span = tc_schedule_locate(work->schedule, outputs[i]);
+    TcSpan span = tc_gpu_schedule_locate(work->schedule, outputs[i]);
     TcCopy copy = {work->buffers[span.buffer].handle,
                    program->download.handle,
                    {span.offset, offset, span.bytes}};
@@ -86,7 +86,7 @@ static gboolean record(Program *program, GError **error) {
 TcProgram *tc_gpu_program_new(TcBackend *backend, TcNode *const *outputs, int n_outputs,
                               GError **error) {
   TcGpu *gpu = (TcGpu *)backend;
-  TcSchedule *schedule = tc_schedule_new(&gpu->adapter.traits, outputs, n_outputs, error);
+  TcGpuSchedule *schedule = tc_gpu_schedule_new(&gpu->adapter.traits, outputs, n_outputs, error);
   if (!schedule)
     return NULL;
   Program *program = g_new(Program, 1);
@@ -121,7 +121,7 @@ const float *tc_gpu_program_read(TcProgram *base, const TcNode *output) {
 
 void tc_gpu_program_free(TcProgram *base) {
   Program *program = (Program *)base;
-  TcWork *work = &program->work;
+  TcGpuWork *work = &program->work;
   g_clear_pointer(&program->recording, tc_recording_free);
   for (guint i = 0; i < work->schedule->buffer_bytes->len; i++)
     tc_gpu_release(work->gpu, &work->buffers[i]);
@@ -130,7 +130,7 @@ void tc_gpu_program_free(TcProgram *base) {
   g_free(work->buffers);
   g_array_unref(work->uploads);
   g_array_unref(work->downloads);
-  tc_schedule_free(work->schedule);
+  tc_gpu_schedule_free(work->schedule);
   g_hash_table_unref(program->outputs);
   g_free(program);
 }

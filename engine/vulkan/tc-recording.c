@@ -8,7 +8,7 @@ enum {
 };
 
 struct TcRecording {
-  const TcWork *work;
+  const TcGpuWork *work;
   VkDevice device;
   VkDescriptorPool descriptors;
   VkCommandPool pool;
@@ -85,7 +85,7 @@ static void record_copies(VkCommandBuffer commands, const GArray *copies, Party 
 
 static VkDescriptorSet describe_spans(const TcRecording *recording, const TcDispatch *dispatch,
                                       GError **error) {
-  const TcWork *work = recording->work;
+  const TcGpuWork *work = recording->work;
   VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                       .descriptorPool = recording->descriptors,
                                       .descriptorSetCount = 1,
@@ -131,7 +131,7 @@ static gboolean record_dispatch(const TcRecording *recording, VkCommandBuffer co
 }
 
 static gboolean record_batch(TcRecording *recording, guint batch, GError **error) {
-  const TcWork *work = recording->work;
+  const TcGpuWork *work = recording->work;
   const GArray *list = work->schedule->dispatches;
   VkCommandBuffer commands = recording->batches[batch];
   VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
@@ -153,7 +153,7 @@ static gboolean record_batch(TcRecording *recording, guint batch, GError **error
   return tc_vk_check(vkEndCommandBuffer(commands), error);
 }
 
-TcRecording *tc_recording_new(const TcWork *work, gboolean timed, GError **error) {
+TcRecording *tc_recording_new(const TcGpuWork *work, gboolean timed, GError **error) {
   g_autoptr(TcRecording) recording = g_new(TcRecording, 1);
   *recording = (TcRecording){.work = work, .device = work->gpu->device};
   if (!create_pools(recording, error) ||

@@ -13,13 +13,13 @@ typedef struct {
 /* All borrowed by a recording. */
 typedef struct {
   TcGpu *gpu;
-  TcSchedule *schedule;
+  TcGpuSchedule *schedule;
   TcBuffer *buffers;           /* by the schedule's numbers */
   GArray *uploads, *downloads; /* the TcCopys before and after its dispatches */
-} TcWork;
+} TcGpuWork;
 
 /* If `timed`, nodes do not overlap, and each play adds their times to the back end's profile. */
-TcRecording *tc_recording_new(const TcWork *work, gboolean timed, GError **error);
+TcRecording *tc_recording_new(const TcGpuWork *work, gboolean timed, GError **error);
 
 /* Returns when the downloads have arrived. */
 gboolean tc_recording_play(TcRecording *recording, GError **error);

@@ -2,9 +2,9 @@
 #include "base/tc-error.h"
 #include "graph/tc-gradient.h"
 #include "graph/tc-ops.h"
+#include "vulkan/tc-gpu-schedule.h"
 #include "vulkan/tc-outcome.h"
 #include "vulkan/tc-pretend.h"
-#include "vulkan/tc-schedule.h"
 #include "vulkan/tc-vulkan.h"
 
 #include <math.h>
@@ -112,7 +112,7 @@ static void test_barriers(void) {
   TcNode *x = tc_input(graph, (TcShape){1, 2, 2, 4}), *first = tc_softmax(x);
   TcNode *product = tc_times(first, tc_roll(x, 1));
   TcTraits traits = {.buffer_bytes = 1 << 20, .span_bytes = 1 << 20, .alignment = 16};
-  g_autoptr(TcSchedule) schedule = tc_schedule_new(&traits, &product, 1, NULL);
+  g_autoptr(TcGpuSchedule) schedule = tc_gpu_schedule_new(&traits, &product, 1, NULL);
   g_assert_cmpuint(schedule->dispatches->len, ==, 3);
   for (int i = 0; i < 3; i++)
     g_assert_cmpint(g_array_index(schedule->dispatches, TcDispatch, i).waits, ==, i == 2);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "graph/tc-ops.h"
-#include "vulkan/tc-schedule.h"
+#include "vulkan/tc-gpu-schedule.h"
 
 /* A node, or one frame of it: so shapes are those of the spans, not of the node. */
 typedef struct {
-  TcSchedule *schedule;
+  TcGpuSchedule *schedule;
   const TcNode *node;
   TcSpan out;
   const TcSpan *in;

@@ -1,4 +1,4 @@
-#include "vulkan/tc-schedule.h"
+#include "vulkan/tc-gpu-schedule.h"
 
 #include "base/tc-error.h"
 #include "vulkan/encoders/tc-encoder.h"
@@ -22,7 +22,7 @@ static void (*const encoders[TC_N_OPS])(TcJob *) = {
     [TC_OP_RESIDUAL] = tc_encode_residual,
 };
 
-TcSpan tc_schedule_locate(const TcSchedule *schedule, const TcNode *node) {
+TcSpan tc_gpu_schedule_locate(const TcGpuSchedule *schedule, const TcNode *node) {
   gsize offset = schedule->plan->offsets[node->id], piece = schedule->traits.buffer_bytes;
   gboolean half = schedule->traits.half && node->params.precision == TC_HALF;
   return (TcSpan){TC_BUFFER_ARENA + offset / piece, offset % piece,
@@ -37,9 +37,9 @@ static gboolean fail_too_large(const TcNode *node, GError **error) {
                  tc_op_name(node->op), shape.x, shape.y, shape.t);
 }
 
-static gboolean size_arena(TcSchedule *schedule, const GPtrArray *nodes, GError **error) {
+static gboolean size_arena(TcGpuSchedule *schedule, const GPtrArray *nodes, GError **error) {
   for (guint i = 0; i < nodes->len; i++) {
-    TcSpan span = tc_schedule_locate(schedule, nodes->pdata[i]);
+    TcSpan span = tc_gpu_schedule_locate(schedule, nodes->pdata[i]);
     if (span.bytes > schedule->traits.buffer_bytes)
       return fail_too_large(nodes->pdata[i], error);
     g_array_set_size(schedule->buffer_bytes, MAX(schedule->buffer_bytes->len, span.buffer + 1));
@@ -49,14 +49,14 @@ static gboolean size_arena(TcSchedule *schedule, const GPtrArray *nodes, GError 
   return TRUE;
 }
 
-static gboolean needs_frame_by_frame(const TcSchedule *schedule, const TcNode *node) {
+static gboolean needs_frame_by_frame(const TcGpuSchedule *schedule, const TcNode *node) {
   if (node->op == TC_OP_SCAN || node->op == TC_OP_SCAN_GRADIENT || node->op == TC_OP_RESIDUAL ||
       node->op == TC_OP_CONV_KERNEL_GRADIENT || node->params.axis == TC_FRAMES)
     return FALSE; /* these join frames */
-  gsize largest = tc_schedule_locate(schedule, node).bytes;
+  gsize largest = tc_gpu_schedule_locate(schedule, node).bytes;
   for (int i = 0; i < node->n_inputs; i++)
     if (node->inputs[i])
-      largest = MAX(largest, tc_schedule_locate(schedule, node->inputs[i]).bytes);
+      largest = MAX(largest, tc_gpu_schedule_locate(schedule, node->inputs[i]).bytes);
   return largest > schedule->traits.span_bytes;
 }
 
@@ -70,24 +70,24 @@ static TcSpan frame_of(TcSpan span, int t) {
 }
 
 /* Frame `t` of the node, or with -1 all of it. */
-static gboolean encode(TcSchedule *schedule, const TcNode *node, int t, GHashTable *packed,
+static gboolean encode(TcGpuSchedule *schedule, const TcNode *node, int t, GHashTable *packed,
                        GError **error) {
   g_autofree TcSpan *in = g_new0(TcSpan, node->n_inputs);
   for (int i = 0; i < node->n_inputs; i++) {
     if (!node->inputs[i])
       continue;
-    in[i] = tc_schedule_locate(schedule, node->inputs[i]);
+    in[i] = tc_gpu_schedule_locate(schedule, node->inputs[i]);
     gboolean is_kernel = node->op == TC_OP_CONV && i == 1;
     if (t >= 0 && !is_kernel)
       in[i] = frame_of(in[i], node->terms ? t + node->terms[i].dt : t);
   }
-  TcSpan out = tc_schedule_locate(schedule, node);
+  TcSpan out = tc_gpu_schedule_locate(schedule, node);
   TcJob job = {schedule, node, t >= 0 ? frame_of(out, t) : out, in, packed, 0, FALSE};
   encoders[node->op](&job);
   return !job.too_large || fail_too_large(node, error);
 }
 
-static gboolean encode_steps(TcSchedule *schedule, GError **error) {
+static gboolean encode_steps(TcGpuSchedule *schedule, GError **error) {
   g_autoptr(GHashTable) packed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   for (guint i = 0; i < schedule->plan->steps->len; i++) {
     const TcNode *node = schedule->plan->steps->pdata[i];
@@ -122,10 +122,10 @@ static void place_barriers(GArray *list) {
   }
 }
 
-TcSchedule *tc_schedule_new(const TcTraits *traits, TcNode *const *outputs, int n_outputs,
-                            GError **error) {
-  g_autoptr(TcSchedule) schedule = g_new(TcSchedule, 1);
-  *schedule = (TcSchedule){
+TcGpuSchedule *tc_gpu_schedule_new(const TcTraits *traits, TcNode *const *outputs, int n_outputs,
+                                   GError **error) {
+  g_autoptr(TcGpuSchedule) schedule = g_new(TcGpuSchedule, 1);
+  *schedule = (TcGpuSchedule){
       .traits = *traits,
       .plan = tc_plan_new_in_pieces(outputs[0]->graph, outputs, n_outputs, traits->half ? 2 : 4,
                                     MAX(traits->alignment, 256), /* whole cache lines */
@@ -141,7 +141,7 @@ TcSchedule *tc_schedule_new(const TcTraits *traits, TcNode *const *outputs, int 
   return g_steal_pointer(&schedule);
 }
 
-void tc_schedule_free(TcSchedule *schedule) {
+void tc_gpu_schedule_free(TcGpuSchedule *schedule) {
   tc_plan_free(schedule->plan);
   g_array_unref(schedule->dispatches);
   g_array_unref(schedule->buffer_bytes);

@@ -73,15 +73,15 @@ typedef struct {
   GArray *dispatches;
   GArray *buffer_bytes; /* a gsize for each buffer; 0 if it is not used */
   GByteArray *tables;   /* what TC_BUFFER_TABLES holds */
-} TcSchedule;
+} TcGpuSchedule;
 
 /* A node with a tensor larger than a span is taken frame by frame, if its operation allows. */
-TcSchedule *tc_schedule_new(const TcTraits *traits, TcNode *const *outputs, int n_outputs,
-                            GError **error);
+TcGpuSchedule *tc_gpu_schedule_new(const TcTraits *traits, TcNode *const *outputs, int n_outputs,
+                                   GError **error);
 
 /* Where a needed node keeps its tensor. */
-TcSpan tc_schedule_locate(const TcSchedule *schedule, const TcNode *node);
+TcSpan tc_gpu_schedule_locate(const TcGpuSchedule *schedule, const TcNode *node);
 
-void tc_schedule_free(TcSchedule *schedule);
+void tc_gpu_schedule_free(TcGpuSchedule *schedule);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSchedule, tc_schedule_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcGpuSchedule, tc_gpu_schedule_free)
