@@ -110,6 +110,17 @@ def save(images: list[Dataset], folder: Path) -> Path:
     return folder
 
 
+def descendants(content: Dataset) -> list[Dataset]:
+    children = content.get("ContentSequence", [])
+    return [*children, *(below for child in children for below in descendants(child))]
+
+
+def report_numbers(report: Dataset) -> dict[str, tuple[float, str]]:
+    return {entry.ConceptNameCodeSequence[0].CodeValue:
+            (float(value.NumericValue), value.MeasurementUnitsCodeSequence[0].CodeValue)
+            for entry in descendants(report) for value in entry.get("MeasuredValueSequence", [])}
+
+
 class DicomTest(unittest.TestCase):
     def setUp(self) -> None:
         self.work = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="心脏 é ")))
@@ -118,13 +129,18 @@ class DicomTest(unittest.TestCase):
 
     def succeed(self, *command: Any) -> str:
         result = subprocess.run(command, capture_output=True, text=True)
-        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout
 
     def refuse(self, cause: str, *command: Any) -> None:
         result = subprocess.run(command, capture_output=True, text=True)
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stderr, f"^.*{cause}.*\n$")
+
+    def assert_conforms(self, path: Path) -> None:
+        verdict = subprocess.run(["dciodvfy", path], capture_output=True, errors="replace")
+        self.assertNotIn("Error", verdict.stderr, path.name)
+        self.assertEqual(verdict.returncode, 0)
 
     def read(self, path: Path, *series: str) -> dict[str, Any]:
         scan = json.loads(self.succeed(probe(), "read", path, self.work / "pixels", *series))
@@ -137,4 +153,5 @@ def probe() -> Path:
 
 
 def main() -> None:
+    """The first argument is the probe; any others name tests."""
     unittest.main(argv=sys.argv[:1] + sys.argv[2:])

@@ -1,23 +1,11 @@
 """The DICOM writers, checked by pydicom, dciodvfy and dsrdump."""
-import subprocess
 from pathlib import Path
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from pydicom import Dataset, dcmread
 
-from studies import AXES, SPACING, DicomTest, main, probe, save
-
-
-def descendants(content: Dataset) -> list[Dataset]:
-    children = content.get("ContentSequence", [])
-    return [*children, *(below for child in children for below in descendants(child))]
-
-
-def report_numbers(report: Dataset) -> dict[str, tuple[float, str]]:
-    return {entry.ConceptNameCodeSequence[0].CodeValue:
-            (float(value.NumericValue), value.MeasurementUnitsCodeSequence[0].CodeValue)
-            for entry in descendants(report) for value in entry.get("MeasuredValueSequence", [])}
+from studies import AXES, SPACING, DicomTest, descendants, main, probe, report_numbers, save
 
 
 class Writing(DicomTest):
@@ -26,9 +14,7 @@ class Writing(DicomTest):
         output.mkdir()
         self.succeed(probe(), "export", save(images, self.folder), output, origin)
         for path in sorted(output.iterdir())[-4:]:
-            verdict = subprocess.run(["dciodvfy", path], capture_output=True, errors="replace")
-            self.assertNotIn("Error", verdict.stderr, path.name)
-            self.assertEqual(verdict.returncode, 0)
+            self.assert_conforms(path)
         return output
 
     def assert_masks_lie_on(self, sources: list[Dataset], output: Path) -> None:
