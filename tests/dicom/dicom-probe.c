@@ -31,6 +31,7 @@ static JsonObject *describe_geometry(const TcGeometry *geometry) {
   json_object_set_array_member(object, "spacing", numbers(geometry->spacing_mm, 3));
   json_object_set_array_member(object, "origin", numbers(geometry->origin_mm, 3));
   json_object_set_array_member(object, "axes", axes);
+  json_object_set_boolean_member(object, "oriented", geometry->oriented);
   return object;
 }
 

@@ -41,6 +41,7 @@ class ReadingTest(DicomTest):
         assert_allclose(scan["spacing"], SPACING, atol=1e-4)
         assert_allclose(scan["origin"], ORIGIN, atol=1e-4)
         assert_allclose(scan["axes"], AXES, atol=1e-5)
+        self.assertTrue(scan["oriented"])
         assert_allclose(scan["timing"], [FRAME_MS, 100])
 
     def assert_refused(self, cause: str, *series: str) -> None:

@@ -85,6 +85,12 @@ class Writing(DicomTest):
                         "TriggerTime", "NominalInterval", "SliceThickness"):
             self.assertFalse(images[1].get(keyword), keyword)
 
+    def test_nominal_axes_are_marked_and_read_back_as_unknown(self) -> None:
+        output = self.export(
+            self.study.one_series(SeriesDescription="Tricine cine, orientation unknown"), "foreign")
+        self.assertIn("unknown", dcmread(output / "mr-01-01.dcm").ImageComments)
+        self.assertFalse(self.read(output)["oriented"])
+
     def test_report(self) -> None:
         output = self.export(self.study.one_series(), "dicom")
         report = dcmread(output / "report.dcm")

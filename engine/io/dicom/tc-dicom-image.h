@@ -6,6 +6,9 @@
 
 #define TC_DICOM_MR_CLASS "1.2.840.10008.5.1.4.1.1.4"
 
+/* Describes the images that Tricine had to give nominal axes. */
+#define TC_DICOM_UNORIENTED "Tricine cine, orientation unknown"
+
 /* Text is borrowed and never NULL. Measures are NAN where unknown, and counters 0. */
 typedef struct {
   const char *path;

@@ -82,8 +82,7 @@ static gboolean write_slice(TcDicomWriter *writer, int slice, const char *series
   const TcDicomExport *result = writer->result;
   const TcGeometry *geometry = result->geometry;
   const TcSeries series = {TC_DICOM_MR_CLASS, "MR", SERIES_NUMBER,
-                           geometry->oriented ? "Tricine cine"
-                                              : "Tricine cine, orientation unknown"};
+                           geometry->oriented ? "Tricine cine" : TC_DICOM_UNORIENTED};
   TcSourceSlice *source = &writer->source->slices[slice];
   g_autoptr(TcArray) values = real_values(result->images[slice]);
 

@@ -92,7 +92,7 @@ void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboo
   if (count > 1)
     tc_scan_note(scan, _("Series %s was opened, of %u that were found."),
                  (const char *)catalogue->names->pdata[index], count);
-  if (!tc_plane_is_short_axis(&stack->typical->first->plane))
+  if (scan->geometry.oriented && !tc_plane_is_short_axis(&stack->typical->first->plane))
     tc_scan_note(scan, _("The slices do not lie as short-axis slices usually do."));
   note_spacing(stack, spacing_given, scan);
   note_slices(stack, scan);

@@ -272,6 +272,7 @@ TcGeometry tc_stack_geometry(const TcStack *stack) {
   TcPlane base = tc_stack_plane(stack, 0);
   TcGeometry geometry = tc_plane_geometry(&base, stack->cines->len, stack->typical->frames);
   geometry.spacing_mm[2] = stack->step_mm;
+  geometry.oriented = !g_str_has_prefix(stack->typical->first->description, TC_DICOM_UNORIENTED);
   geometry.frame_ms = median(stack, stack->cines->len, frame_ms);
   return geometry;
 }
