@@ -4,3 +4,4 @@ c_tests += {
   'sources': files('test-pages.c', '../measure/stack.c'),
   'dependencies': [report],
 }
+python_tests += {'name': 'report', 'script': files('test_report.py')}
