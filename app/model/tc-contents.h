@@ -8,13 +8,13 @@
 #include "study/tc-review.h"
 
 typedef enum {
-  TC_SCORE_PSNR,
-  TC_SCORE_PSNR_HEART,
-  TC_SCORE_SSIM,
-  TC_SCORE_SSIM_HEART,
-  TC_SCORE_DICE, /* the mean over the structures, at ED and ES */
-  TC_N_SCORES,
-} TcScore;
+  TC_STEP_PSNR,
+  TC_STEP_PSNR_HEART,
+  TC_STEP_SSIM,
+  TC_STEP_SSIM_HEART,
+  TC_STEP_DICE, /* the mean over the structures, at ED and ES */
+  TC_N_STEP_SCORES,
+} TcStepScore;
 
 /* Each is NULL until it is there, or if the study has none. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
   GPtrArray *steps;     /* of TcResult; the first two rows have at most images */
   GPtrArray *augmented; /* of TcArray, from iteration 1 on; empty if fully sampled */
   TcArray *templates;   /* F32 [row][y][x] */
-  TcArray *scores;      /* F32 [row][TcScore]; NAN where there is nothing to compare with */
+  TcArray *scores;      /* F32 [row][TcStepScore]; NAN where there is nothing to compare with */
   TcArray *sampling;    /* U8 [frame][ky] */
 } TcSliceContents;
 

@@ -67,17 +67,17 @@ static TcArray *score_steps(const Job *job) {
   const TcArray *truth = job->known.reference;
   TcBox heart =
       tc_label_box(job->known.labels->u8, info->geometry.nx, info->geometry.ny, HEART_MARGIN);
-  TcArray *scores = tc_array_new(TC_F32, job->found.steps->len, TC_N_SCORES);
+  TcArray *scores = tc_array_new(TC_F32, job->found.steps->len, TC_N_STEP_SCORES);
   for (guint i = 0; i < job->found.steps->len; i++) {
     const TcResult *step = job->found.steps->pdata[i];
     g_autoptr(TcArray) image = truth && step->images ? tc_array_magnitude(step->images) : NULL;
     gboolean has_heart = image && heart.width > 0;
     float *row = tc_array_at(scores, i);
-    row[TC_SCORE_PSNR] = image ? tc_psnr_db(truth, image, NULL) : NAN;
-    row[TC_SCORE_SSIM] = image ? tc_ssim(truth, image, NULL) : NAN;
-    row[TC_SCORE_PSNR_HEART] = has_heart ? tc_psnr_db(truth, image, &heart) : NAN;
-    row[TC_SCORE_SSIM_HEART] = has_heart ? tc_ssim(truth, image, &heart) : NAN;
-    row[TC_SCORE_DICE] = score_dice(info, job->slice, step->labels);
+    row[TC_STEP_PSNR] = image ? tc_psnr_db(truth, image, NULL) : NAN;
+    row[TC_STEP_SSIM] = image ? tc_ssim(truth, image, NULL) : NAN;
+    row[TC_STEP_PSNR_HEART] = has_heart ? tc_psnr_db(truth, image, &heart) : NAN;
+    row[TC_STEP_SSIM_HEART] = has_heart ? tc_ssim(truth, image, &heart) : NAN;
+    row[TC_STEP_DICE] = score_dice(info, job->slice, step->labels);
   }
   return scores;
 }

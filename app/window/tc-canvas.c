@@ -9,8 +9,9 @@
 #include <math.h>
 
 #define WHEEL_ZOOM 1.15
-#define FOCUS_CLICK_US 150000 /* a press this soon after the window gained focus is what gave it   \
-                               */
+#define FOCUS_CLICK_US                                                                             \
+  150000 /* a press this soon after the window gained focus is what gave it                        \
+          */
 #define READOUT_HEIGHT 22
 #define READOUT_RISE 50
 

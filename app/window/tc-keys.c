@@ -132,7 +132,8 @@ static void show_shortcuts(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GV
   g_autofree char *xml = describe_shortcuts();
   g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml, -1);
   GObject *window = gtk_builder_get_object(builder, "window");
-  g_object_set(window, "transient-for", parent, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
+  g_object_set(window, "title", _("Shortcuts"), "transient-for", parent, "modal", TRUE,
+               "destroy-with-parent", TRUE, NULL);
   gtk_window_present(GTK_WINDOW(window));
 }
 

@@ -68,9 +68,9 @@ const TcSketchKind tc_bullseye_chart = {draw_bullseye, pick_segment, TRUE};
 /* The plot's series lie in `*values`. */
 static TcPlot make_scores(const TcScene *scene, int variant, double **values) {
   static const char *const titles[] = {N_("PSNR (dB)"), N_("SSIM"), N_("Dice at ED and ES")};
-  static const TcScore columns[][2] = {{TC_SCORE_PSNR, TC_SCORE_PSNR_HEART},
-                                       {TC_SCORE_SSIM, TC_SCORE_SSIM_HEART},
-                                       {TC_SCORE_DICE, TC_SCORE_DICE}};
+  static const TcStepScore columns[][2] = {{TC_STEP_PSNR, TC_STEP_PSNR_HEART},
+                                           {TC_STEP_SSIM, TC_STEP_SSIM_HEART},
+                                           {TC_STEP_DICE, TC_STEP_DICE}};
   const TcArray *scores = scene->contents->slices[scene->view->slice].scores;
   int count = scores ? scores->dims[0] : 0;
   int iteration = tc_contents_clamp_iteration(scene->contents, scene->view->iteration);
@@ -82,7 +82,7 @@ static TcPlot make_scores(const TcScene *scene, int variant, double **values) {
                            TC_ITERATION_ZERO_FILLED};
   *values = g_new(double, 2 * count);
   for (int i = 0; i < 2 * count; i++)
-    (*values)[i] = scores->f32[i % count * TC_N_SCORES + columns[variant][i / count]];
+    (*values)[i] = scores->f32[i % count * TC_N_STEP_SCORES + columns[variant][i / count]];
   if (count > 0)
     plot.series[0] = (TcSeries){variant == TC_CHART_DICE ? _("Heart") : _("Image"), *values};
   if (count > 0 && variant != TC_CHART_DICE)

@@ -45,7 +45,7 @@ static void show_conventions(TcPanel *self, const TcDocument *document) {
   if (analysis && !isnan(analysis->normals[TC_LV_EF].low))
     for (TcSource source = 0; source < TC_N_SOURCES; source++)
       add_line(text, tc_source_describe(source));
-  else
+  else if (analysis)
     add_line(text, document->review->choices.sex == TC_SEX_UNKNOWN
                        ? _("Normal ranges need the patient’s sex.")
                        : _("Normal ranges need a stack that covers the whole heart."));

@@ -37,8 +37,9 @@ static Question *pose(TcWindow *window, const char *id, const TcRequest *request
   gtk_builder_add_objects_from_resource(builder, TC_RESOURCES "ui/tc-questions.ui",
                                         (const char *[]){id, NULL}, NULL);
   question->dialog = ADW_MESSAGE_DIALOG(gtk_builder_get_object(builder, id));
-  g_object_set(question->dialog, "transient-for", window, "modal", TRUE, "destroy-with-parent",
-               TRUE, "close-response", "cancel", "default-response", "accept", NULL);
+  g_object_set(question->dialog, "title", adw_message_dialog_get_heading(question->dialog),
+               "transient-for", window, "modal", TRUE, "destroy-with-parent", TRUE,
+               "close-response", "cancel", "default-response", "accept", NULL);
   g_signal_connect_swapped(question->dialog, "response", G_CALLBACK(answer), question);
   g_object_set_data_full(G_OBJECT(question->dialog), "question", question, free_question);
   /* The builder would keep the dialog alive for ever, so the dialog notes its parts instead. */

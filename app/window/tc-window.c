@@ -33,7 +33,7 @@ void tc_window_report(TcWindow *self, const char *heading, const char *message) 
   GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, valid);
   adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
   adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
-  gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
+  g_object_set(dialog, "title", heading, "destroy-with-parent", TRUE, NULL);
   gtk_window_present(GTK_WINDOW(dialog));
 }
 

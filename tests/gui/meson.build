@@ -1,0 +1,13 @@
+if have_window
+  foreach name : ['looking', 'reviewing']
+    python_tests += {'name': 'window-' + name, 'script': files('test_@0@.py'.format(name))}
+  endforeach
+
+  benchmark('window', find_program('xvfb-run', required: false, disabler: true),
+    args: ['-a', '-s', '-screen 0 1280x720x24',
+      executable('bench-window', 'bench-window.c', dependencies: window),
+      meson.project_source_root() / '../shared/data/sunnybrook/val/SCD0000301/dicom'],
+    env: {'GSK_RENDERER': 'cairo', 'GTK_A11Y': 'none'},
+    timeout: 600,
+  )
+endif
