@@ -4,6 +4,7 @@ test_env = environment({
   'PYTHONDONTWRITEBYTECODE': '1',
   'TRICINE': tricine.full_path(),
   'TRICINE_DATA': meson.project_source_root() / '..' / 'shared' / 'data',
+  'XDG_DATA_HOME': meson.current_build_dir() / 'data', # away from the user's adopted model
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
 })
 # Debian's own Python is the one that sees Debian's packages.

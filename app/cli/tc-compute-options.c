@@ -1,6 +1,7 @@
 #include "cli/tc-compute-options.h"
 
 #include "cli/tc-cli.h"
+#include "learn/tc-adoption.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -55,7 +56,7 @@ TcDevice *tc_compute_options_open_device(TcComputeOptions *options, GError **err
 
 gboolean tc_compute_options_prepare(TcComputeOptions *options, GError **error) {
   if (tc_compute_options_open_device(options, error))
-    options->model = tc_model_open(options->model_path, error);
+    options->model = tc_adoption_open_model(options->model_path, error);
   return options->model != NULL;
 }
 

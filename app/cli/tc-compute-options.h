@@ -17,7 +17,7 @@ typedef struct {
 /* Adds --device, --threads and --profile. */
 void tc_compute_options_add(TcComputeOptions *options, GOptionContext *context);
 
-/* Adds --model. tc_model_open(options->model_path) then gives that model, or the default one. */
+/* Adds --model, which sets `model_path`. */
 void tc_compute_options_add_model(TcComputeOptions *options, GOptionContext *context);
 
 /* After parsing. The device belongs to `options`. */

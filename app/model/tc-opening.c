@@ -1,5 +1,6 @@
 #include "model/tc-opening.h"
 
+#include "learn/tc-adoption.h"
 #include "study/tc-pipeline.h"
 
 #include <glib/gi18n.h>
@@ -132,7 +133,7 @@ static TcStudy *open_claimed(const TcOpening *opening, const char *path, TcScan 
                              GError **error) {
   gboolean again = opening->request->again;
   g_autoptr(TcModel) model = NULL;
-  if ((*scan || again) && !(model = tc_model_open(NULL, error)))
+  if ((*scan || again) && !(model = tc_adoption_open_model(NULL, error)))
     return NULL;
   if (*scan && !g_file_test(path, G_FILE_TEST_EXISTS))
     return compute(opening, *scan, path, model, error);

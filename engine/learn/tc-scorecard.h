@@ -35,6 +35,9 @@ const char *tc_score_get_key(TcScore score);
 const char *tc_score_get_title(TcScore score);
 char *tc_score_format(TcScore score, double value);
 
+/* Lines of text with a column for each card, and a row for each score that any of them knows. */
+char *tc_scorecards_format(const char *const *headings, const TcScorecard *cards);
+
 /* Gathers means, each over the values that are known. TcTally tally = {0}; */
 typedef struct {
   double sums[TC_N_SCORES];

@@ -189,13 +189,18 @@ GBytes *tc_course_assemble(const TcCourse *course, GError **error) {
     g_string_append_printf(data, "%s: %d of %d steps on %s\n", stage->name, steps, stage->steps,
                            folders);
   }
+  return tc_course_serialise(model, recipe, recipe->has_architecture ? NULL : course->parent,
+                             data->str, error);
+}
+
+GBytes *tc_course_serialise(const TcModel *model, const TcRecipe *recipe, const TcModel *parent,
+                            const char *record, GError **error) {
+  /* The parent's data, and so its terms, are still in it. */
+  g_autoptr(GString) data = g_string_new(parent ? tc_model_get_provenance(parent)->data : NULL);
+  g_string_append(data, record);
   if (recipe->terms)
     g_string_append_printf(data, "%s\n", recipe->terms);
-  TcProvenance provenance = {recipe->name, recipe->text, data->str, NULL};
-  if (!recipe->has_architecture) { /* the parent's data, and so its terms, are still in it */
-    const char *inherited = tc_model_get_provenance(course->parent)->data;
-    provenance.data = g_string_prepend(data, inherited ? inherited : "")->str;
-    provenance.parent = (char *)tc_model_get_name(course->parent);
-  }
+  TcProvenance provenance = {recipe->name, recipe->text, data->str,
+                             parent ? (char *)tc_model_get_name(parent) : NULL};
   return tc_model_serialise(model, &provenance, error);
 }

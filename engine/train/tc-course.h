@@ -23,3 +23,8 @@ gboolean tc_course_run_stage(TcCourse *course, const TcTrainingStage *stage, GEr
 
 /* The file of the model as far as all checkpoints have taken it. */
 GBytes *tc_course_assemble(const TcCourse *course, GError **error);
+
+/* The file of a model that `recipe` has trained, from `parent` unless that is NULL. `record` is
+ * lines that say on what. */
+GBytes *tc_course_serialise(const TcModel *model, const TcRecipe *recipe, const TcModel *parent,
+                            const char *record, GError **error);

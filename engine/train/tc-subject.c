@@ -126,22 +126,32 @@ static gboolean add_subject(GPtrArray *subjects, const char *path, GError **erro
   return subject != NULL;
 }
 
-GPtrArray *tc_subjects_open(const char *folder, GError **error) {
+static int compare_paths(gconstpointer a, gconstpointer b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *tc_subjects_list(const char *folder, GError **error) {
   g_autoptr(GDir) directory = g_dir_open(folder, 0, error);
   if (!directory)
     return NULL;
-  GList *paths = NULL;
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   for (const char *name; (name = g_dir_read_name(directory));)
     if (!g_regex_match_simple("^\\.|\\.(txt|md|csv|json|hdr)$", name, G_REGEX_CASELESS, 0))
-      paths = g_list_prepend(paths, g_build_filename(folder, name, NULL));
-  paths = g_list_sort(paths, (GCompareFunc)strcmp);
+      g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+  g_ptr_array_sort(paths, compare_paths);
+  if (paths->len > 0)
+    return g_steal_pointer(&paths);
+  g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("%s holds no scans"), folder);
+  return NULL;
+}
 
+GPtrArray *tc_subjects_open(const char *folder, GError **error) {
+  g_autoptr(GPtrArray) paths = tc_subjects_list(folder, error);
+  if (!paths)
+    return NULL;
   g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)tc_subject_free);
-  gboolean sound = TRUE;
-  for (const GList *path = paths; path && sound; path = path->next)
-    sound = add_subject(subjects, path->data, error);
-  g_list_free_full(paths, g_free);
-  if (sound && subjects->len == 0)
-    sound = tc_fail(error, TC_ERROR_INVALID, _("%s holds no scans"), folder);
-  return sound ? g_steal_pointer(&subjects) : NULL;
+  for (guint i = 0; i < paths->len; i++)
+    if (!add_subject(subjects, paths->pdata[i], error))
+      return NULL;
+  return g_steal_pointer(&subjects);
 }

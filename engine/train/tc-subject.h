@@ -24,8 +24,11 @@ void tc_subject_set_labels(TcSubject *subject, int ed_frame, const TcArray *ed_l
 
 void tc_subject_free(TcSubject *subject);
 
-/* The TcSubjects of a folder, each entry of which is a scan, in the order of their names. Hidden
+/* The paths in a folder, each entry of which is a scan, in the order of their names. Hidden
  * entries, notes (.txt, .md, .csv, .json) and the .hdr beside a .cfl are passed over. */
+GPtrArray *tc_subjects_list(const char *folder, GError **error);
+
+/* Their TcSubjects. */
 GPtrArray *tc_subjects_open(const char *folder, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSubject, tc_subject_free)

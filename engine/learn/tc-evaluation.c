@@ -1,0 +1,73 @@
+#include "learn/tc-evaluation.h"
+
+#include "coils/tc-coils.h"
+#include "learn/tc-marker.h"
+#include "network/tc-cascade.h"
+
+static gboolean set_slice(TcCascade *cascade, TcScan *scan, int slice, GError **error) {
+  if (scan->coils == 0) {
+    g_autoptr(TcArray) images = tc_scan_read_images(scan, slice, error);
+    if (images)
+      tc_cascade_set_images(cascade, slice, images);
+    return images != NULL;
+  }
+  g_autoptr(TcLines) lines = tc_scan_read_lines(scan, slice, error);
+  g_autoptr(TcLines) compressed = lines ? tc_coils_compress(lines) : NULL;
+  if (compressed)
+    tc_cascade_set_lines(cascade, slice, compressed);
+  return compressed != NULL;
+}
+
+static gboolean mark_slice(TcCascade *cascade, TcScan *scan, int slice, GPtrArray *markers,
+                           GError **error) {
+  g_autoptr(TcArray) reference = NULL;
+  if (scan->read_reference && !(reference = scan->read_reference(scan, slice, error)))
+    return FALSE;
+  if (markers->len == 1) {
+    g_autoptr(TcResult) result = tc_cascade_run(cascade, slice, error);
+    if (result)
+      tc_marker_add(markers->pdata[0], slice, result, reference);
+    return result != NULL;
+  }
+  g_autoptr(TcTrace) trace = tc_cascade_trace(cascade, slice, error);
+  for (guint i = 0; trace && i < markers->len; i++)
+    tc_marker_add(markers->pdata[i], slice, trace->results->pdata[i], reference);
+  return trace != NULL;
+}
+
+static GArray *evaluate(TcScan *scan, const TcEvaluation *evaluation, GError **error) {
+  int slices = scan->geometry.slices;
+  g_autoptr(TcCascade) cascade =
+      tc_cascade_new(evaluation->model, tc_device_get_backend(evaluation->device), &scan->geometry);
+  for (int slice = 0; slice < slices; slice++)
+    if (!set_slice(cascade, scan, slice, error))
+      return NULL;
+
+  guint count = evaluation->each_iteration ? tc_model_get_iterations(evaluation->model) : 1;
+  g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func((GDestroyNotify)tc_marker_free);
+  while (markers->len < count)
+    g_ptr_array_add(markers, tc_marker_new(scan));
+  for (int slice = 0; slice < slices; slice++)
+    if ((evaluation->proceed &&
+         !evaluation->proceed((double)slice / slices, evaluation->data, error)) ||
+        !mark_slice(cascade, scan, slice, markers, error))
+      return NULL;
+
+  GArray *cards = g_array_new(FALSE, FALSE, sizeof(TcScorecard));
+  for (guint i = 0; i < count; i++) {
+    TcScorecard card = tc_marker_finish(markers->pdata[i]);
+    g_array_append_val(cards, card);
+  }
+  return cards;
+}
+
+GArray *tc_evaluate(TcScan *scan, const TcEvaluation *evaluation, GError **error) {
+  g_autoptr(GError) cause = NULL;
+  GArray *cards = evaluate(scan, evaluation, &cause);
+  if (cards)
+    return cards;
+  if (tc_device_fall_back(evaluation->device, cause))
+    return evaluate(scan, evaluation, error);
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return NULL;
+}
