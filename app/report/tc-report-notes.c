@@ -173,8 +173,10 @@ void tc_page_methods(TcPage *page) {
         "others. Peak rates are the steepest unsmoothed steps between frames; for filling, that "
         "is the higher of the early and the late peak."),
       _("Strain is the in-plane Lagrangian engineering strain from ED, taken from the motion field "
-        "and averaged over the myocardium. Wall thickness is measured at right angles to the "
-        "wall’s mid-line. Bull’s-eyes show the 16 AHA segments with the base outermost."),
+        "and averaged over the myocardium. It is far less reliable in a single segment than in "
+        "the whole LV."),
+      _("Wall thickness is measured at right angles to the wall’s mid-line. Bull’s-eyes show the "
+        "16 AHA segments with the base outermost."),
   };
   tc_page_heading(page, _("Conventions and sources"));
   TcTextStyle style = {.size = 7.4, .colour = page->ink.text};
