@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define FIELD_OVER_STACK 1.3
+#define FIELD_OVER_STACK 1.1
 
 /* Voxel coordinates of `from`, as mm along the axes of `to` from its origin. */
 static void convert(const TcGeometry *from, const double voxel[3], const TcGeometry *to,

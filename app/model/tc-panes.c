@@ -121,9 +121,12 @@ static TcViewport make_viewport(const TcScene *scene, const TcPane *pane, TcRect
 }
 
 static void place(const TcScene *scene, TcPane *panes, int count, TcRect area, int columns) {
-  for (int i = 0; i < count; i++)
-    panes[i].viewport = make_viewport(scene, &panes[i],
-                                      get_cell(area, columns, (count + columns - 1) / columns, i));
+  for (int i = 0; i < count; i++) {
+    TcRect cell = get_cell(area, columns, (count + columns - 1) / columns, i);
+    if (panes[i].kind == TC_PANE_DIFFERENCE && columns == 2)
+      cell.x = round((area.width - cell.width) / 2);
+    panes[i].viewport = make_viewport(scene, &panes[i], cell);
+  }
 }
 
 GArray *tc_panes_arrange(const TcScene *scene, double width, double height) {
@@ -133,7 +136,7 @@ GArray *tc_panes_arrange(const TcScene *scene, double width, double height) {
   list_companions(scene, list);
   int companions = list->len - count;
   TcPane *panes = (TcPane *)list->data;
-  panes[0].principal = TRUE;
+  panes[0].principal = panes[count > 1].credited = TRUE;
 
   /* Companions go along the longer side. */
   TcRect area = {0, 0, width, height}, side = area;

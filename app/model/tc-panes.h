@@ -21,6 +21,7 @@ typedef struct {
   TcViewport viewport;
   int slice, frame, iteration;
   gboolean principal; /* the one pane that carries the scale bar, the letters and the legend */
+  gboolean credited;  /* the one that says whether the data are synthetic or simulated */
 } TcPane;
 
 /* Of TcPane. */

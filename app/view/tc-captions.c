@@ -83,6 +83,19 @@ static void list_image_titles(const TcScene *scene, const TcPane *pane, GPtrArra
   add_line(lines, describe_mask(scene, pane));
 }
 
+/* The scanner's description is free text, so only a well-known name of a view is taken from it. */
+static void list_long_axis_titles(const TcScene *scene, GPtrArray *lines) {
+  guint count = scene->contents->long_axes->len;
+  g_ptr_array_add(lines, g_strdup_printf(_("Long axis %u/%u"),
+                                         scene->view->long_axis_index % count + 1, count));
+  const char *description = tc_scene_get_long_axis(scene)->description;
+  g_autoptr(GRegex) view =
+      g_regex_new("(?<![a-z0-9])([234] ?ch|[lr]vot|[hv]la)(?![a-z])", G_REGEX_CASELESS, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (description && g_regex_match(view, description, 0, &match))
+    g_ptr_array_add(lines, g_match_info_fetch(match, 0));
+}
+
 static GPtrArray *list_titles(const TcScene *scene, const TcPane *pane) {
   GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
   switch (pane->kind) {
@@ -93,10 +106,7 @@ static GPtrArray *list_titles(const TcScene *scene, const TcPane *pane) {
     add_line(lines, _("Absolute difference"));
     break;
   case TC_PANE_LONG_AXIS:
-    g_ptr_array_add(
-        lines, g_strdup_printf(_("Long axis %u/%u"),
-                               scene->view->long_axis_index % scene->contents->long_axes->len + 1,
-                               scene->contents->long_axes->len));
+    list_long_axis_titles(scene, lines);
     break;
   case TC_PANE_PROFILE:
     add_line(lines, _("Line ↓ against time →"));
@@ -162,15 +172,14 @@ static void draw_directions(cairo_t *cr, TcRect area, const TcGeometry *geometry
 static GPtrArray *list_details(const TcScene *scene, const TcPane *pane) {
   const TcContents *contents = scene->contents;
   GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-  if (pane->kind != TC_PANE_IMAGE || !(pane->principal || scene->view->layout == TC_PANES_PHASES))
-    return lines;
-  g_ptr_array_add(lines, describe_frame(contents, pane->frame));
-  if (isfinite(contents->geometry.frame_ms) && pane->viewport.area.width >= ROOMY)
+  if (pane->kind == TC_PANE_IMAGE && (pane->principal || scene->view->layout == TC_PANES_PHASES))
+    g_ptr_array_add(lines, describe_frame(contents, pane->frame));
+  if (lines->len > 0 && isfinite(contents->geometry.frame_ms) && pane->viewport.area.width >= ROOMY)
     g_ptr_array_add(lines,
                     g_strdup_printf(_("%.0f ms"), pane->frame * contents->geometry.frame_ms));
-  if (pane->principal && contents->synthetic)
+  if (pane->credited && contents->synthetic)
     add_line(lines, _("Synthetic"));
-  if (pane->principal && tc_contents_is_undersampled(contents))
+  if (pane->credited && tc_contents_is_undersampled(contents))
     g_ptr_array_add(
         lines, g_strdup_printf(contents->simulated ? _("Simulated %.0f×") : _("Accelerated %.0f×"),
                                contents->acceleration));

@@ -102,8 +102,9 @@ static void add_property(GString *xml, const char *name, const char *value) {
 /* GTK 4.8 can only make this window from XML. */
 static char *describe_shortcuts(void) {
   GString *xml = g_string_new("<interface><object class='GtkShortcutsWindow' id='window'><child>"
-                              "<object class='GtkShortcutsSection'>");
-  add_property(xml, "max-height", "12");
+                              "<object class='GtkShortcutsSection' id='section'>");
+  /* Paging after each group that is added would shuffle them, so it is done once, afterwards. */
+  add_property(xml, "max-height", "1000");
   for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
     const Shortcut *shortcut = &shortcuts[i];
     if (!shortcut->keys && i > 0)
@@ -131,6 +132,7 @@ static void show_shortcuts(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GV
                            gpointer parent) {
   g_autofree char *xml = describe_shortcuts();
   g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml, -1);
+  g_object_set(gtk_builder_get_object(builder, "section"), "max-height", 12, NULL);
   GObject *window = gtk_builder_get_object(builder, "window");
   g_object_set(window, "title", _("Shortcuts"), "transient-for", parent, "modal", TRUE,
                "destroy-with-parent", TRUE, NULL);

@@ -83,9 +83,9 @@ static TcPlot make_scores(const TcScene *scene, int variant, double **values) {
   *values = g_new(double, 2 * count);
   for (int i = 0; i < 2 * count; i++)
     (*values)[i] = scores->f32[i % count * TC_N_STEP_SCORES + columns[variant][i / count]];
-  if (count > 0)
-    plot.series[0] = (TcSeries){variant == TC_CHART_DICE ? _("Heart") : _("Image"), *values};
   if (count > 0 && variant != TC_CHART_DICE)
+    plot.series[0] = (TcSeries){_("Image"), *values};
+  if (count > 0)
     plot.series[1] = (TcSeries){_("Heart"), *values + count};
   return plot;
 }
@@ -94,6 +94,14 @@ static void draw_scores(cairo_t *cr, const TcInk *ink, cairo_rectangle_t area, c
                         int variant) {
   g_autofree double *values = NULL;
   TcPlot plot = make_scores(scene, variant, &values);
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  for (TcSeries *series = plot.series; plot.has_cursor && series < plot.series + 2; series++)
+    if (series->values) {
+      g_autofree char *value =
+          tc_number_format(series->values[plot.cursor], variant == TC_CHART_PSNR ? 1 : 3);
+      g_ptr_array_add(names, g_strjoin(" ", series->name, value, NULL));
+      series->name = names->pdata[names->len - 1];
+    }
   if (plot.count > 0)
     tc_draw_plot(cr, ink, area, &plot);
   else

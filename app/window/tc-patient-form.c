@@ -35,7 +35,7 @@ static void fill(TcPatientForm *self) {
   gtk_drop_down_set_selected(self->sex, document->review->choices.sex);
   for (int field = 0; field < FIELDS; field++) {
     double value = *get_field(&document->review->choices, field);
-    g_autofree char *text = isnan(value) ? g_strdup("") : g_strdup_printf("%g", value);
+    g_autofree char *text = isnan(value) ? g_strdup("") : g_strdup_printf("%.4g", value);
     if (!self->typed[field])
       gtk_editable_set_text(GTK_EDITABLE(self->entries[field]), text);
   }

@@ -56,6 +56,12 @@ static void present(Question *question, GtkWidget *focus) {
   gtk_widget_grab_focus(focus);
 }
 
+static void accept(Question *question) {
+  g_autoptr(AdwMessageDialog) dialog = g_object_ref(question->dialog);
+  adw_message_dialog_response(dialog, "accept");
+  gtk_window_destroy(GTK_WINDOW(dialog));
+}
+
 static void answer_series(Question *question, const char *response) {
   GtkListBoxRow *row = gtk_list_box_get_selected_row(find(question, "series_list"));
   if (!row || !g_str_equal(response, "accept"))
@@ -73,8 +79,8 @@ static GtkWidget *make_series_row(const TcDicomStack *stack) {
   g_autofree char *size = g_strdup_printf(
       ngettext("%d slice, %d frames, %d × %d", "%d slices, %d frames, %d × %d", geometry->slices),
       geometry->slices, geometry->frames, geometry->nx, geometry->ny);
-  GtkWidget *row =
-      g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", size, "title-lines", 1, NULL);
+  GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", size,
+                                "title-lines", 1, "activatable", TRUE, NULL);
   if (stack->proposed)
     adw_action_row_add_suffix(ADW_ACTION_ROW(row),
                               g_object_new(GTK_TYPE_LABEL, "label", _("Short axis"), "css-classes",
@@ -94,8 +100,10 @@ void tc_ask_series(TcWindow *window, const TcInquiry *inquiry) {
   GtkListBox *list = find(question, "series_list");
   for (guint i = 0; i < question->stacks->len; i++)
     gtk_list_box_append(list, make_series_row(question->stacks->pdata[i]));
-  gtk_list_box_select_row(list, gtk_list_box_get_row_at_index(list, 0));
-  present(question, gtk_window_get_default_widget(GTK_WINDOW(question->dialog)));
+  GtkListBoxRow *proposed = gtk_list_box_get_row_at_index(list, 0);
+  gtk_list_box_select_row(list, proposed);
+  g_signal_connect_swapped(list, "row-activated", G_CALLBACK(accept), question);
+  present(question, GTK_WIDGET(proposed));
 }
 
 static const char *const spacing_entries[] = {"spacing_x", "spacing_y", "spacing_z"};
@@ -152,7 +160,9 @@ static void answer_undersampling(Question *question, const char *response) {
 void tc_ask_undersampling(TcWindow *window) {
   g_autoptr(TcRequest) request = tc_request_new(window->session->document->path);
   Question *question = pose(window, "undersampling_dialog", request, answer_undersampling);
-  present(question, gtk_window_get_default_widget(GTK_WINDOW(question->dialog)));
+  g_signal_connect_swapped(gtk_editable_get_delegate(find(question, "acceleration")), "activate",
+                           G_CALLBACK(accept), question);
+  present(question, find(question, "acceleration"));
 }
 
 static void answer_flag(Question *question, const char *response) {

@@ -54,8 +54,10 @@ static char *describe_study(TcDocument *document) {
   const TcStudyInfo *info = tc_study_get_info(document->study);
   const TcGeometry *geometry = &info->geometry;
   GString *text = g_string_new(NULL);
-  const char *facts[] = {info->patient.name ? info->patient.id : NULL, info->patient.study_date,
-                         tc_study_is_editable(document->study) ? NULL : _("Read-only")};
+  const char *facts[] = {
+      info->patient.name && g_strcmp0(info->patient.name, info->patient.id) != 0 ? info->patient.id
+                                                                                 : NULL,
+      info->patient.study_date, tc_study_is_editable(document->study) ? NULL : _("Read-only")};
   for (gsize i = 0; i < G_N_ELEMENTS(facts); i++)
     if (facts[i])
       g_string_append_printf(text, "%s · ", facts[i]);
