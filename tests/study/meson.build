@@ -5,6 +5,10 @@ c_tests += [
   {'name': 'history', 'sources': files('test-history.c') + study_fixture},
   {'name': 'safety', 'sources': files('test-safety.c') + study_fixture},
 ]
+python_tests += [
+  {'name': 'run', 'script': files('test_run.py')},
+  {'name': 'stored-study', 'script': files('test_stored.py')},
+]
 
 benchmark('study', executable('bench-study', 'bench-study.c', study_fixture,
   include_directories: test_include,
