@@ -42,7 +42,7 @@ void tc_meter_show(TcMeter *meter, double fraction, const char *text) {
     /* Wrapping is off meanwhile, or a long line could not be redrawn. */
     g_printerr("\r\033[K\033[?7l%s\033[?7h", line);
     meter->visible = TRUE;
-  } else if (now_s >= meter->logged_s + LOG_INTERVAL_S) {
+  } else if (now_s >= meter->logged_s + LOG_INTERVAL_S && fraction < 1) {
     g_printerr("%s\n", line);
     meter->logged_s = now_s;
   }

@@ -125,8 +125,10 @@ static TcArray *blur_columns(const TcArray *field, double sigma_mm, double pixel
   int reach = reach_in_pixels(field, 3 * sigma_mm, pixel_mm);
   g_autofree float *weights = g_new(float, reach + 1);
   double total = 0;
-  for (int offset = -reach; offset <= reach; offset++)
-    total += weights[ABS(offset)] = exp(-pow(offset * pixel_mm / sigma_mm, 2) / 2);
+  for (int offset = 0; offset <= reach; offset++) {
+    weights[offset] = exp(-pow(offset * pixel_mm / sigma_mm, 2) / 2);
+    total += (offset > 0 ? 2 : 1) * weights[offset];
+  }
   for (int offset = 0; offset <= reach; offset++)
     weights[offset] /= total;
   return combine_rows(field, weights, reach, WEIGHTED_SUM);

@@ -31,6 +31,8 @@ struct TcStudy {
   G_GNUC_UNUSED g_autoptr(GRecMutexLocker) G_PASTE(locker_, __LINE__) =                            \
       g_rec_mutex_locker_new(mutex)
 
+/* tc-study.c */
+
 /* Takes over what `info` holds. It has no file yet, and no work. */
 TcStudy *tc_study_new(const char *path, const TcStudyInfo *info);
 
@@ -41,8 +43,10 @@ TcStudy *tc_study_load(const char *path, GError **error);
 /* Takes over `file`. */
 void tc_study_set_file(TcStudy *study, TcH5 file);
 
-/* The study that a scan from tc_input_from_study() reads, or NULL. */
-TcStudy *tc_input_get_study(const TcScan *scan);
+/* Shares all else with `result`. It takes over `images`, which may be NULL. */
+TcResult *tc_result_with_images(const TcResult *result, TcArray *images);
+
+/* tc-study-save.c */
 
 /* Writes the review and its figures into `draft`, and says which revision that was. */
 gboolean tc_study_write_work(TcStudy *study, TcDraft *draft, gint64 *revision, GError **error);
@@ -51,29 +55,39 @@ gboolean tc_study_write_work(TcStudy *study, TcDraft *draft, gint64 *revision, G
  * anything else. */
 gboolean tc_study_load_replaced(const char *path, TcStudy **replaced, GError **error);
 
-/* Fills in the status and the figures. */
-void tc_summary_measure(TcSummary *summary, const TcSnapshot *snapshot);
-
-/* Shares all else with `result`. It takes over `images`, which may be NULL. */
-TcResult *tc_result_with_images(const TcResult *result, TcArray *images);
+/* tc-review.c */
 
 /* The chosen phases, with those that are unknown worked out from the masks. */
 TcPhases tc_study_find_phases(TcStudy *study);
 
+/* tc-summary.c */
+
+/* Fills in the status and the figures. */
+void tc_summary_measure(TcSummary *summary, const TcSnapshot *snapshot);
+
+/* tc-input.c */
+
 /* A scan that says what `info` says, and has no reader yet. */
 TcScan *tc_scan_from_info(const TcStudyInfo *info, GError **error);
 
-/* For the pipeline, whose model is not in the study yet. */
+/* The study that a scan from tc_input_from_study() reads, or NULL. */
+TcStudy *tc_input_get_study(const TcScan *scan);
+
+/* tc-tracer.c */
+
+/* For the pipeline, which has the model at hand and wants only the last iteration. */
 TcTracer *tc_tracer_new_for_model(TcStudy *study, const TcModel *model, TcDevice *device,
                                   GError **error);
 TcResult *tc_tracer_run(TcTracer *tracer, int slice, GError **error);
 
-/* Makes sure that the work in `old` fits `study`, which will lie in its place. */
+/* tc-inherit.c */
+
+gboolean tc_arrays_are_equal(const TcArray *a, const TcArray *b);
+
+/* These make sure that the work in `old` fits the study that is to take it over. */
 gboolean tc_study_check_same_grid(TcStudy *study, TcStudy *old, GError **error);
 gboolean tc_study_check_same_input(TcStudy *old, int slice, const TcSliceInput *input,
                                    GError **error);
 
 /* Gives `study` the work in `old`. Approved masks stay as they were, whatever is predicted now. */
 gboolean tc_study_inherit_work(TcStudy *study, TcStudy *old, GError **error);
-
-gboolean tc_arrays_are_equal(const TcArray *a, const TcArray *b);
