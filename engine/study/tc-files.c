@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <gio/gio.h>
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,4 +38,13 @@ char *tc_resolve_path(const char *path) {
     return resolved;
   g_autofree char *here = g_get_current_dir();
   return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
+  return remove(path);
+}
+
+void tc_remove_folder(const char *path) {
+  nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }

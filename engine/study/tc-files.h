@@ -15,3 +15,6 @@ void tc_copy_permissions(const char *path, int descriptor);
 /* Absolute and with links followed, so that every name of a study leads to the same journal.
  * HDF5 also fails to open a link whose target is being replaced. */
 char *tc_resolve_path(const char *path);
+
+/* With all that is in it; links are not followed. */
+void tc_remove_folder(const char *path);

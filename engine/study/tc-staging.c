@@ -3,7 +3,6 @@
 #include "base/tc-error.h"
 #include "study/tc-files.h"
 
-#include <ftw.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
@@ -69,14 +68,9 @@ gboolean tc_staging_commit(TcStaging *staging, gboolean replace, GError **error)
   return TRUE;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
-  return g_remove(path);
-}
-
 void tc_staging_free(TcStaging *staging) {
   if (staging->hidden)
-    nftw(staging->hidden, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    tc_remove_folder(staging->hidden);
   if (staging->made_folder)
     g_rmdir(staging->folder); /* which leaves it if it holds anything */
   g_free(staging->hidden);

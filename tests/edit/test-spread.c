@@ -108,7 +108,7 @@ static void test_fades_and_leaves_the_rest(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/spread/repairs-shifted-masks", test_repairs_shifted_masks);
   g_test_add_func("/spread/repairs-missing-masks", test_repairs_missing_masks);
   g_test_add_func("/spread/fades-and-leaves-the-rest", test_fades_and_leaves_the_rest);

@@ -162,7 +162,7 @@ static void test_least_confident(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/tools/brush-is-sized-in-mm", test_brush_is_sized_in_mm);
   g_test_add_func("/tools/stroke-that-touches-nothing", test_stroke_that_touches_nothing);
   g_test_add_func("/tools/erasing-respects-anatomy", test_erasing_respects_anatomy);

@@ -56,7 +56,7 @@ static void benchmark(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/study/benchmark", benchmark);
   return g_test_run();
 }

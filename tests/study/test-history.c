@@ -190,7 +190,7 @@ static void test_choices_and_view_are_stored(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   for (guint seed = 1; seed <= 4; seed++) {
     g_autofree char *name = g_strdup_printf("/history/random-sequence-%u", seed);
     g_test_add_data_func(name, GUINT_TO_POINTER(seed), test_random_sequence);

@@ -102,7 +102,8 @@ static void test_kills(void) {
   for (int series = 0; series < KILLS / 20; series++) {
     g_autofree char *name = g_strdup_printf("%d.h5", series);
     g_autofree char *path = tc_fixture_write_study(name, &phantom, NULL);
-    g_autofree char *draft = g_strdup_printf("%s/.%s.draft", g_get_user_data_dir(), name);
+    g_autofree char *draft_name = g_strdup_printf(".%s.draft", name);
+    g_autofree char *draft = tc_fixture_path(draft_name);
     for (int round = 0, strokes = 0; round < 20; round++) {
       int pipe_end;
       pid_t child = start_editor(path, &pipe_end);
@@ -167,7 +168,8 @@ static void test_full_disk(void) {
   }
   g_assert_true(failed_strokes > 0 && failed_saves > 0 && strokes > 0);
   /* With room again, all is folded in and nothing lies beside the study. */
-  g_autoptr(GDir) listing = g_dir_open(g_get_user_data_dir(), 0, NULL);
+  g_autofree char *folder = tc_fixture_path(".");
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
   g_assert_cmpstr(g_dir_read_name(listing), ==, "study.h5");
   g_assert_null(g_dir_read_name(listing));
 }
@@ -191,7 +193,7 @@ static void test_torn_journal(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/safety/kills", test_kills);
   g_test_add_func("/safety/two-writers", test_two_writers);
   g_test_add_func("/safety/full-disk", test_full_disk);

@@ -1,12 +1,23 @@
 #include "support/tc-fixture.h"
 
+#include "study/tc-files.h"
 #include "study/tc-input.h"
 #include "study/tc-pipeline.h"
 #include "study/tc-study-private.h"
 
+static char *folder;
+
+static void remove_folder(G_GNUC_UNUSED gpointer data) {
+  tc_remove_folder(folder);
+  g_clear_pointer(&folder, g_free);
+}
+
 char *tc_fixture_path(const char *name) {
-  g_assert_no_errno(g_mkdir_with_parents(g_get_user_data_dir(), 0700));
-  return g_build_filename(g_get_user_data_dir(), name, NULL);
+  if (!folder) {
+    tc_assert_succeeds(folder = g_dir_make_tmp("tricine-test-XXXXXX", &error));
+    g_test_queue_destroy(remove_folder, NULL);
+  }
+  return g_build_filename(folder, name, NULL);
 }
 
 char *tc_fixture_write_study(const char *name, const TcPhantom *phantom, TcSpoiler spoil) {

@@ -1,5 +1,4 @@
-/* Studies for tests, made without the network. Start the test program with
- * G_TEST_OPTION_ISOLATE_DIRS, which gives each test a folder of its own and removes it. */
+/* Studies for tests, made without the network. */
 #pragma once
 
 #include "phantom/tc-phantom.h"
@@ -8,7 +7,7 @@
 /* May change a slice's true result before it is stored as the prediction. */
 typedef void (*TcSpoiler)(TcResult *result, int slice);
 
-/* A path in the running test's folder. */
+/* A path in the running test's own folder, which is removed when the test ends. */
 char *tc_fixture_path(const char *name);
 
 /* Writes a study of the phantom, which has no model, and gives its path. `spoil` may be NULL. */
