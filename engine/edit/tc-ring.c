@@ -68,6 +68,23 @@ void tc_ring_erase(TcArray *mask, const guint8 *covered, TcLabel label) {
   }
 }
 
+void tc_ring_drop_strays(TcArray *mask) {
+  if (!memchr(mask->u8, TC_LABEL_LV, mask->count))
+    return;
+  g_autofree guint8 *pending = g_malloc(mask->count);
+  for (gsize i = 0; i < mask->count; i++)
+    pending[i] = mask->u8[i] == TC_LABEL_MYOCARDIUM;
+  for (gsize i = 0; i < mask->count; i++) {
+    if (!pending[i])
+      continue;
+    g_autoptr(GArray) patch = g_array_new(FALSE, FALSE, sizeof(int));
+    int contacts[TC_N_LABELS] = {0};
+    gather_patch(mask, pending, i, patch, contacts);
+    for (guint pixel = 0; contacts[TC_LABEL_LV] == 0 && pixel < patch->len; pixel++)
+      mask->u8[g_array_index(patch, int, pixel)] = TC_LABEL_NONE;
+  }
+}
+
 gboolean tc_ring_has_swapped_labels(const TcArray *stack) {
   double outline[TC_N_LABELS] = {0}, open[TC_N_LABELS] = {0};
   int ny = stack->dims[1], nx = stack->dims[2];

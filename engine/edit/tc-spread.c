@@ -7,6 +7,7 @@
 #include "edit/tc-edit.h"
 
 #include "edit/tc-area.h"
+#include "edit/tc-ring.h"
 
 #include <math.h>
 
@@ -87,6 +88,16 @@ static void carry_to_frame(const Slice *slice, int frame, guint8 *mask) {
   }
 }
 
+/* Where a vote fades out across a wrong prediction, it cuts off the far end as an island. */
+static void carry_and_tidy(const Slice *slice, int frame, guint8 *mask) {
+  g_autoptr(TcArray) carried = tc_array_new_shaped(TC_U8, 2, slice->prediction->labels->dims + 1);
+  memcpy(carried->data, mask, carried->count);
+  carry_to_frame(slice, frame, carried->u8);
+  if (memcmp(carried->data, mask, carried->count) != 0)
+    tc_ring_drop_strays(carried);
+  memcpy(mask, carried->data, carried->count);
+}
+
 static TcCrop find_crop(const TcGeometry *geometry, const TcArray *labels,
                         const TcArray *predicted) {
   g_autoptr(GPtrArray) masks = g_ptr_array_new();
@@ -109,7 +120,7 @@ static TcArray *carry(const TcGeometry *geometry, const TcResult *prediction, co
                                            tc_array_at(prediction->labels, frame), area);
   for (int frame = 0; frame < slice.frames; frame++)
     if (!is_anchor[frame])
-      carry_to_frame(&slice, frame, tc_array_at(carried, frame));
+      carry_and_tidy(&slice, frame, tc_array_at(carried, frame));
   for (int frame = 0; frame < slice.frames; frame++)
     for (TcArea area = 0; area < TC_N_AREAS; area++) {
       g_clear_pointer(&slice.votes[frame][area].distance, tc_array_unref);

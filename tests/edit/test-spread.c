@@ -107,10 +107,28 @@ static void test_fades_and_leaves_the_rest(void) {
   g_assert_cmpfloat(worst_dice(study, 0), ==, 1);
 }
 
+/* One frame alone has a piece of muscle in its corner, far from any correction. */
+static void add_island(TcResult *result, int slice) {
+  shift_masks(result, slice);
+  memset(tc_array_at(result->labels, 2), TC_LABEL_MYOCARDIUM, 3);
+}
+
+static void test_leaves_no_island(void) {
+  g_autofree char *path = tc_fixture_write_study("study.h5", &phantom, add_island);
+  g_autoptr(TcStudy) study = tc_fixture_open(path, TC_STUDY_WRITE);
+  correct(study, 0, tc_study_get_choices(study).phases.ed);
+  tc_assert_succeeds(tc_edit_spread(study, TC_EVERY, &error));
+  g_autoptr(TcArray) carried = tc_edit_copy(study, 0, 2, NULL);
+  g_autoptr(TcArray) untouched = tc_edit_copy(study, 1, 2, NULL);
+  g_assert_cmpint(carried->u8[0], ==, TC_LABEL_NONE);
+  g_assert_cmpint(untouched->u8[0], ==, TC_LABEL_MYOCARDIUM);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/spread/repairs-shifted-masks", test_repairs_shifted_masks);
   g_test_add_func("/spread/repairs-missing-masks", test_repairs_missing_masks);
   g_test_add_func("/spread/fades-and-leaves-the-rest", test_fades_and_leaves_the_rest);
+  g_test_add_func("/spread/leaves-no-island", test_leaves_no_island);
   return g_test_run();
 }
