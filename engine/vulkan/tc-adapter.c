@@ -78,7 +78,8 @@ static VkResult create_with_matrices(VkPhysicalDevice handle, VkDeviceCreateInfo
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
       .pNext = (void *)info.pNext,
       .shaderFloat16 = VK_TRUE,
-      .vulkanMemoryModel = VK_TRUE};
+      .vulkanMemoryModel = VK_TRUE,
+      .vulkanMemoryModelDeviceScope = VK_TRUE};
   VkPhysicalDeviceVulkan13Features features_13 = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
       .pNext = &features_12,
