@@ -7,6 +7,7 @@ model_sources = files(
   'tc-inquiry.c',
   'tc-insertion-points.c',
   'tc-job.c',
+  'tc-lesson.c',
   'tc-library.c',
   'tc-long-axis.c',
   'tc-opening.c',

@@ -178,15 +178,13 @@ static void take_slice(TcDocument *self, const TcNews *news) {
     tc_contents_frame_heart(contents, news->slice);
 }
 
-static gboolean hear(gpointer data) {
-  TcDocument *self = ((Errand *)data)->document;
-  TcNews *news = ((Errand *)data)->news;
+static void take_news(TcDocument *self, TcNews *news) {
   if (news->path) {
     self->path = g_strdup(news->path);
     g_signal_emit_by_name(self, "located");
   }
   if (self->closed)
-    return G_SOURCE_REMOVE;
+    return;
   self->activity = news->activity;
   self->done = news->done;
   self->total = news->total;
@@ -201,14 +199,18 @@ static gboolean hear(gpointer data) {
   if (news->notice)
     notify_user(self, news->notice);
   notify_change(self);
-  return G_SOURCE_REMOVE;
 }
 
-/* At the priority of the job's end, so that all news is heard before that. */
+static void hear(gpointer data) {
+  Errand *errand = data;
+  take_news(errand->document, errand->news);
+  free_errand(errand);
+}
+
 static void pass_on(TcNews *news, gpointer data) {
   Errand *errand = make_errand(data);
   errand->news = news;
-  g_idle_add_full(G_PRIORITY_DEFAULT, hear, errand, free_errand);
+  tc_job_tell(hear, errand);
 }
 
 static gboolean open_study(gpointer data, GError **error) {

@@ -34,9 +34,11 @@ gboolean tc_entry_is_for(TcEntry *self, TcDocument *document) {
   const TcRequest *request = document->request;
   if (self->path && document->path)
     return g_str_equal(self->path, document->path);
-  return g_strcmp0(request->path, self->request->path) == 0 &&
-         g_strcmp0(request->series, self->request->series) == 0 &&
-         request->undersampling.acceleration == 0;
+  if (!request->path || request->undersampling.acceleration > 0)
+    return FALSE;
+  return g_strcmp0(request->path, self->path) == 0 ||
+         (g_str_equal(request->path, self->request->path) &&
+          g_strcmp0(request->series, self->request->series) == 0);
 }
 
 void tc_entry_follow(TcEntry *self, TcDocument *document) {

@@ -21,7 +21,8 @@ gboolean tc_pane_get_insertion_points(const TcScene *scene, const TcPane *pane,
                                       TcInsertionPoints *points) {
   const TcContents *contents = scene->contents;
   const guint8 *labels = tc_pane_get_labels(scene, pane);
-  if (!scene->view->segments || scene->view->hide_overlays || !contents->analysis || !labels)
+  if (!scene->view->segments || scene->view->hide_overlays || !contents->analysis || !labels ||
+      pane->slice != scene->view->slice)
     return FALSE;
   points->wall = tc_wall_measure(&contents->geometry, labels);
   if (!points->wall.found)

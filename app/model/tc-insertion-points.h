@@ -9,7 +9,7 @@ typedef struct {
   TcPoint handles[2]; /* anterior and inferior, in the pane */
 } TcInsertionPoints;
 
-/* FALSE if the pane shows none. */
+/* FALSE if the pane shows none: only the slice in view does. */
 gboolean tc_pane_get_insertion_points(const TcScene *scene, const TcPane *pane,
                                       TcInsertionPoints *points);
 

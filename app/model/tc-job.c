@@ -8,7 +8,18 @@ typedef struct {
   GDestroyNotify free_data;
 } Job;
 
+typedef struct {
+  GSourceOnceFunc hear;
+  gpointer data;
+} Message;
+
 static int running;
+
+static gboolean deliver(gpointer data) {
+  const Message *message = data;
+  message->hear(message->data);
+  return G_SOURCE_REMOVE;
+}
 
 static void work_on_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                            G_GNUC_UNUSED GCancellable *cancellable) {
@@ -41,6 +52,12 @@ void tc_job_start(gpointer owner, TcWork work, TcDone done, gpointer data,
   g_task_set_task_data(task, job, NULL);
   running++;
   g_task_run_in_thread(task, work_on_thread);
+}
+
+void tc_job_tell(GSourceOnceFunc hear, gpointer data) {
+  Message *message = g_new(Message, 1);
+  *message = (Message){hear, data};
+  g_idle_add_full(G_PRIORITY_DEFAULT, deliver, message, g_free);
 }
 
 void tc_jobs_finish(void) {

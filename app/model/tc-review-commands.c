@@ -71,7 +71,12 @@ static gboolean spread(gpointer study, GError **error) {
 }
 
 void tc_session_spread(TcSession *session) {
-  tc_document_edit_on_worker(session->document, spread);
+  const TcArray *kinds = session->document->review->kinds;
+  if (memchr(kinds->data, TC_MASK_CORRECTED, kinds->count) ||
+      memchr(kinds->data, TC_MASK_CARRIED, kinds->count))
+    tc_document_edit_on_worker(session->document, spread);
+  else
+    tc_session_notify(session, _("There is no correction to spread"));
 }
 
 static void paste(TcSession *session, const guint8 *labels) {

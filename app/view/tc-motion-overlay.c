@@ -156,10 +156,13 @@ void tc_draw_motion(cairo_t *cr, const TcScene *scene, const TcPane *pane) {
   TcColourScale scale = tc_legend_of_map(scene, TC_MAP_DISPLACEMENT).scale;
   cairo_save(cr);
   cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
+  /* Thousands of short lines are most of the time that a redraw takes. */
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
   if (view->grid)
     draw_grid(cr, scene, &flow, &pane->viewport, &scale);
   if (view->arrows)
     draw_arrows(cr, scene, &flow, &pane->viewport, &scale);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_DEFAULT);
   if (view->tracked.set && view->tracked.slice == pane->slice)
     draw_track(cr, &flow, &pane->viewport, &view->tracked);
   cairo_restore(cr);

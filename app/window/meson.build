@@ -5,6 +5,7 @@ window_sources = files(
   'tc-canvas.c',
   'tc-file-actions.c',
   'tc-keys.c',
+  'tc-learning-window.c',
   'tc-panel-charts.c',
   'tc-panel.c',
   'tc-patient-form.c',

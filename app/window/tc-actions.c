@@ -3,6 +3,7 @@
 #include "edit/tc-edit.h"
 #include "model/tc-review-commands.h"
 #include "window/tc-file-actions.h"
+#include "window/tc-learning-window.h"
 #include "window/tc-questions.h"
 #include "window/tc-study-list.h"
 
@@ -161,6 +162,13 @@ static void run_again(TcSession *session) {
   tc_session_open(session, request);
 }
 
+static void learn(TcWindow *window, G_GNUC_UNUSED int unused) {
+  if (!window->learning)
+    g_set_weak_pointer(&window->learning,
+                       tc_learning_window_new(GTK_WINDOW(window), window->library));
+  gtk_window_present(window->learning);
+}
+
 static void cancel(TcWindow *window, G_GNUC_UNUSED int unused) {
   tc_window_cancel(window);
 }
@@ -195,6 +203,7 @@ static const Action actions[] = {
     COMMAND("close", SHOWN, tc_session_close),
     COMMAND("run-again", EDITABLE, run_again),
     RUN("undersample", COMPLETE | FULLY_SAMPLED, ask, FALSE),
+    RUN("learn", ALWAYS, learn, 0),
     RUN("cancel", BUSY, cancel, 0),
     RUN("previous-study", LISTED, step_study, -1),
     RUN("next-study", LISTED, step_study, 1),
@@ -280,6 +289,10 @@ static void activate(GAction *activated, G_GNUC_UNUSED GVariant *parameter, TcWi
   const Action *action = actions;
   while (!g_str_equal(action->name, g_action_get_name(activated)))
     action++;
+  /* Leaving a text field takes what was typed, which the action may depend on or lose. */
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(window));
+  if (focus && GTK_IS_TEXT(focus))
+    gtk_window_set_focus(GTK_WINDOW(window), NULL);
   /* A stroke rests on the mask as it was when it began. */
   if (action->needs & EDITABLE)
     tc_canvas_cancel(tc_viewer_get_canvas(window->viewer));

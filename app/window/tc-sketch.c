@@ -15,7 +15,7 @@ struct _TcSketch {
 
 G_DEFINE_FINAL_TYPE(TcSketch, tc_sketch, GTK_TYPE_WIDGET)
 
-static TcInk get_ink(void) {
+TcInk tc_sketch_get_ink(void) {
   return tc_ink(adw_style_manager_get_dark(adw_style_manager_get_default()), FONT_SIZE);
 }
 
@@ -32,7 +32,7 @@ static void tc_sketch_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
     return;
   g_autoptr(cairo_t) cr =
       gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, area.width, area.height));
-  TcInk ink = get_ink();
+  TcInk ink = tc_sketch_get_ink();
   self->kind->draw(cr, &ink, area, &scene, self->variant);
 }
 
@@ -44,7 +44,7 @@ static void on_changed(TcSketch *self) {
 }
 
 static void pick(TcSketch *self, double x, double y) {
-  TcInk ink = get_ink();
+  TcInk ink = tc_sketch_get_ink();
   if (self->session->document)
     self->kind->pick(self->session, &ink, get_area(self), x, y, self->variant);
 }

@@ -20,6 +20,9 @@ typedef struct {
 #define TC_TYPE_SKETCH (tc_sketch_get_type())
 G_DECLARE_FINAL_TYPE(TcSketch, tc_sketch, TC, SKETCH, GtkWidget)
 
+/* For the style in use. */
+TcInk tc_sketch_get_ink(void);
+
 /* `kind` outlives it. */
 void tc_sketch_set_up(TcSketch *self, TcSession *session, const TcSketchKind *kind);
 void tc_sketch_set_variant(TcSketch *self, int variant);

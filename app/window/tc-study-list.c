@@ -13,7 +13,8 @@ struct _TcStudyList {
   GtkSorter *sorter;
   GtkFilter *filter;
   GtkSingleSelection *selection;
-  gboolean following; /* the selection is being moved to the study in view */
+  TcDocument *followed; /* weak */
+  gboolean following;   /* the selection is being moved to the study in view */
 
   GtkEditable *search;
   GtkDropDown *order;
@@ -94,8 +95,13 @@ static gboolean matches(gpointer entry, gpointer data) {
   return tc_entry_matches(entry, gtk_editable_get_text(TC_STUDY_LIST(data)->search));
 }
 
+static TcDocument *get_wanted(TcStudyList *self) {
+  return self->session->opening ? self->session->opening : self->session->document;
+}
+
 static void follow_session(TcStudyList *self) {
-  TcDocument *document = self->session->opening ? self->session->opening : self->session->document;
+  TcDocument *document = get_wanted(self);
+  g_set_weak_pointer(&self->followed, document);
   GListModel *rows = G_LIST_MODEL(self->selection);
   guint found = GTK_INVALID_LIST_POSITION;
   for (guint i = 0; document && i < g_list_model_get_n_items(rows); i++) {
@@ -105,6 +111,11 @@ static void follow_session(TcStudyList *self) {
   self->following = TRUE;
   gtk_single_selection_set_selected(self->selection, found);
   self->following = FALSE;
+}
+
+static void on_session_changed(TcStudyList *self) {
+  if (!self->followed || self->followed != get_wanted(self))
+    follow_session(self);
 }
 
 static void refresh(TcStudyList *self) {
@@ -162,11 +173,11 @@ void tc_study_list_set_library(TcStudyList *self, TcLibrary *library, TcSession 
   tc_signal_follow(selection, "notify::selected-item", on_selected, self);
   tc_signal_follow(self->order, "notify::selected", refresh, self);
   tc_signal_follow(self->search, "search-changed", refresh, self);
-  tc_signal_follow(session, "switched", follow_session, self);
-  tc_signal_follow(session, "failed", follow_session, self);
+  tc_signal_follow(session, "changed", on_session_changed, self);
 }
 
 static void tc_study_list_finalize(GObject *object) {
+  g_clear_weak_pointer(&TC_STUDY_LIST(object)->followed);
   g_clear_object(&TC_STUDY_LIST(object)->library);
   g_clear_object(&TC_STUDY_LIST(object)->session);
   G_OBJECT_CLASS(tc_study_list_parent_class)->finalize(object);

@@ -162,6 +162,9 @@ TcWindow *tc_window_new(GtkApplication *application) {
 static void tc_window_unrealize(GtkWidget *widget) {
   TcWindow *self = TC_WINDOW(widget);
   self->inquiry = NULL;
+  gtk_window_set_focus(GTK_WINDOW(self), NULL); /* which takes what was being typed */
+  if (self->learning)
+    gtk_window_destroy(self->learning);
   tc_library_list(self->library, NULL);
   tc_session_close(self->session);
   GTK_WIDGET_CLASS(tc_window_parent_class)->unrealize(widget);
@@ -171,6 +174,7 @@ static void tc_window_dispose(GObject *object) {
   TcWindow *self = TC_WINDOW(object);
   G_OBJECT_CLASS(tc_window_parent_class)->dispose(object);
   g_clear_weak_pointer(&self->toast);
+  g_clear_weak_pointer(&self->learning);
   g_clear_object(&self->library);
   g_clear_object(&self->session);
 }

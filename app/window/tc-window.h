@@ -17,6 +17,8 @@ struct _TcWindow {
   TcLibrary *library;
   gpointer inquiry; /* the one under way, or NULL */
 
+  GtkWindow *learning; /* while it is open */
+
   AdwWindowTitle *title;
   AdwToastOverlay *toasts;
   AdwToast *toast; /* the last one, while it lives */

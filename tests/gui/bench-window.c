@@ -14,6 +14,13 @@
 #define CHANGES 60
 
 static gint64 last_beat_us, longest_stall_us;
+static double last_beat_cpu_ms, longest_stall_cpu_ms;
+
+static double get_thread_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
 
 static void fail(G_GNUC_UNUSED TcSession *session, const char *message) {
   g_printerr("%s\n", message);
@@ -24,6 +31,8 @@ static gboolean beat(G_GNUC_UNUSED gpointer data) {
   gint64 now = g_get_monotonic_time();
   longest_stall_us = MAX(longest_stall_us, now - last_beat_us);
   last_beat_us = now;
+  longest_stall_cpu_ms = MAX(longest_stall_cpu_ms, get_thread_ms() - last_beat_cpu_ms);
+  last_beat_cpu_ms = get_thread_ms();
   return G_SOURCE_CONTINUE;
 }
 
@@ -70,12 +79,14 @@ static char *time_computing(GtkApplication *application, const TcRequest *reques
   TcWindow *window = show_window(application, NULL);
   await_paint(window);
   last_beat_us = g_get_monotonic_time();
+  last_beat_cpu_ms = get_thread_ms();
   guint timer = g_timeout_add(1, beat, NULL);
   tc_session_open(window->session, request);
   tc_jobs_finish();
   g_source_remove(timer);
-  g_print("Longest stall of the main loop while computing: %.0f ms (target 100)\n",
-          longest_stall_us / 1e3);
+  g_print("Longest stall of the main loop while computing: %.0f ms, or %.0f ms of CPU time (target "
+          "100)\n",
+          longest_stall_us / 1e3, longest_stall_cpu_ms);
   char *path = g_strdup(window->session->document->path);
   close_window(window);
   return path;
@@ -93,12 +104,6 @@ static TcWindow *time_opening(GtkApplication *application, const char *path) {
   g_object_set(session->view, "playing", FALSE, NULL);
   tc_jobs_finish();
   return window;
-}
-
-static double get_thread_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
 static int compare_times(const void *a, const void *b) {

@@ -3,7 +3,7 @@ import unittest
 
 import numpy as np
 from desktop import LAST_ITERATION, WindowTest
-from harness import write_cfl
+from harness import real_data, write_cfl
 from PIL import Image
 
 MIDDLE = (460, 360)  # of the canvas, roughly
@@ -133,12 +133,24 @@ class Looking(WindowTest):
         self.start("k.cfl")
         self.answer("How Large Are the Voxels.", "Return",
                     text="1,5\t1.25\t8")
-        self.expect_enabled("undersample")
+        self.choose("undersample")
+        self.answer("Undersample", "ctrl+a", "4", "Return")
+        self.expect(other_iteration=-2)
+        self.expect_enabled("approve")
         self.press("ctrl+question")
         self.answer("Shortcuts", "Escape")
         self.quit()
-        described = self.tricine("info", *self.shelf.glob("*.h5")).stdout
-        self.assertRegex(described, r"1\.50*\D+1\.250*\D+8")
+        studies = list(self.shelf.glob("*.h5"))
+        self.assertEqual(len(studies), 2)
+        for study in studies:
+            self.assertRegex(self.tricine("info", study).stdout, r"1\.50*\D+1\.250*\D+8")
+
+    def test_choice_of_series(self) -> None:
+        self.start(real_data("siemens/dicom"))
+        self.answer("Choose a Series", "Return")
+        self.expect_enabled("next-frame")
+        self.expect(slice=3)
+        self.quit()
 
 
 if __name__ == "__main__":

@@ -102,7 +102,7 @@ class Reviewing(WindowTest):
         self.press("m", "ctrl+c", "Left", "ctrl+v", "ctrl+shift+s", "ctrl+r")
         self.settle()
         self.expect_enabled("approve")
-        self.press("ctrl+Return")
+        self.press("alt+h", "ctrl+a", "1", "8", "1", "comma", "5", "ctrl+Return")
         self.settle()
         self.expect_enabled("approve")
         self.expect_enabled("undo", False)
@@ -110,7 +110,8 @@ class Reviewing(WindowTest):
         self.press("ctrl+shift+f")
         self.answer("Flag This Study", "Return", text="base <b>unclear")
         self.expect_enabled("reopen")
-        self.press("Page_Up")
+        self.press("Page_Up", "Page_Down", "Page_Up")
+        self.settle()
         self.expect_enabled("undo")
         self.expect_enabled("approve", False)
         self.expect(playing=False)
@@ -126,16 +127,30 @@ class Reviewing(WindowTest):
         self.press("ctrl+a")
         self.answer(title, "Return", text="~/../set")
         self.wait(lambda: list(self.folder.glob("set/**/Info.cfg")), "a set")
+        self.teach_the_model()
         self.quit()
         self.assertEqual(len(list(self.folder.glob("set/**/Info.cfg"))), 1)
 
         first, = self.shelf.glob("a-*.h5")
         labels, values = self.export(str(first))
-        self.assertEqual(values["es_frame"], 4)
+        self.assertEqual((values["es_frame"], values["height_cm"]), (4, 181.5))
         self.assertEqual(set(np.unique(labels[..., 0])), {0, 3})
         np.testing.assert_array_equal(labels[..., 0], labels[..., 3])
         self.tricine("table", *sorted(self.shelf.glob("*.h5")), "-o", "table.csv")
         self.assertRegex((self.folder / "table.csv").read_text(), r"(?s)approved.*flagged")
+
+    def teach_the_model(self) -> None:
+        def adopted() -> bool:
+            history = self.shelf.parent / "models" / "adopted.ini"
+            return history.exists() and ".h5" in history.read_text()
+
+        self.choose("learn")
+        self.focus("Teach the Model")
+        self.press("alt+s", "ctrl+a", "2", "alt+l")
+        # The key does nothing until there is a model to adopt.
+        self.wait(lambda: self.press("alt+a") or adopted(), "it is adopted")
+        self.wait(lambda: self.press("alt+b") or not adopted(), "it is given up")
+        self.focus("Tricine")
 
 
 if __name__ == "__main__":
