@@ -4,6 +4,7 @@ engine_sources += files(
   'tc-evaluation.c',
   'tc-learn.c',
   'tc-marker.c',
+  'tc-restraint.c',
   'tc-roster.c',
   'tc-scorecard.c',
   'tc-syllabus.c',

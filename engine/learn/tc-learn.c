@@ -2,6 +2,7 @@
 
 #include "base/tc-error.h"
 #include "learn/tc-evaluation.h"
+#include "learn/tc-restraint.h"
 #include "learn/tc-roster.h"
 #include "learn/tc-syllabus.h"
 #include "study/tc-files.h"
@@ -115,6 +116,15 @@ static gboolean report_step(Job *job, const TcTrainingStage *stage, double loss,
   return report(job, _("Learning the masks"), fraction, job->recent_loss, error);
 }
 
+static gboolean restrain(Job *job, TcTrainer *trainer, const TcDataset *dataset, GError **error) {
+  double kept;
+  if (!tc_restrain(trainer, job->learning->parent, dataset, &kept, error))
+    return FALSE;
+  g_string_append_printf(job->record, "%ld%% of the change to the segmentation was kept\n",
+                         lround(100 * kept));
+  return TRUE;
+}
+
 static gboolean run_stage(Job *job, TcModel *model, const TcTrainingStage *stage,
                           GPtrArray *subjects, GError **error) {
   TcDevice *device = job->learning->device;
@@ -131,7 +141,7 @@ static gboolean run_stage(Job *job, TcModel *model, const TcTrainingStage *stage
   job->learnt->reconstruction_learnt |= stage->task == TC_TASK_CASCADE;
   g_string_append_printf(job->record, "%s: %d steps on approved studies (%u)\n", stage->name,
                          stage->steps, subjects->len);
-  return TRUE;
+  return stage->task != TC_TASK_SEGMENT || restrain(job, trainer, &dataset, error);
 }
 
 static TcSyllabus *read_subjects(const Job *job, GError **error) {

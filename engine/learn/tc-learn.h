@@ -7,7 +7,7 @@
 #include "learn/tc-scorecard.h"
 #include "study/tc-device.h"
 
-#define TC_LEARNING_STEPS 600
+#define TC_LEARNING_STEPS 400
 
 typedef struct {
   const char *text; /* what is going on, translated; valid during the call */

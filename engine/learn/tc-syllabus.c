@@ -90,12 +90,12 @@ TcRecipe *tc_syllabus_write_recipe(const TcSyllabus *syllabus, int steps, GError
     TcShape cine = typical_shape(syllabus->cines);
     cine.t = CINE_FRAMES;
     add_stage(text, "cines", cine_steps, cine,
-              "task = track\nnetworks = segmentation\nrate = 0.0002\n"
+              "task = track\nnetworks = segmentation\nrate = 0.0001\n"
               "label_loss = 1\npseudo_label_loss = 0.5\n");
   }
   int side = sample_side(syllabus->views.box_side);
   add_stage(text, "phases", steps - cine_steps, (TcShape){8, side, side, 1},
-            "task = segment\nnetworks = segmentation\nrate = 0.0003\nlabel_loss = 1\n");
+            "task = segment\nnetworks = segmentation\nrate = 0.00015\nlabel_loss = 1\n");
   if (cine_steps > 0)
     g_string_append(text, "after = cines\n");
   return tc_recipe_parse(text->str, error);
