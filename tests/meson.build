@@ -3,6 +3,7 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
   'PYTHONDONTWRITEBYTECODE': '1',
   'TRICINE': tricine.full_path(),
+  'TRICINE_TESTS': meson.current_source_dir(),
   'TRICINE_DATA': meson.project_source_root() / '..' / 'shared' / 'data',
   'XDG_DATA_HOME': meson.current_build_dir() / 'data', # away from the user's adopted model
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',

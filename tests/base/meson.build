@@ -1,0 +1,1 @@
+c_tests += {'name': 'base', 'sources': files('test-base.c')}

@@ -1,0 +1,1 @@
+c_tests += {'name': 'mri', 'sources': files('test-mri.c')}

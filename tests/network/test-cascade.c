@@ -1,0 +1,183 @@
+/* The shipped model, on the phantom that it has never seen. */
+#include "base/tc-fft.h"
+#include "base/tc-random.h"
+#include "cpu/tc-cpu.h"
+#include "io/tc-scan.h"
+#include "measure/tc-scores.h"
+#include "mri/tc-sampling.h"
+#include "mri/tc-simulation.h"
+#include "network/tc-cascade.h"
+#include "network/tc-masks.h"
+#include "phantom/tc-phantom.h"
+
+#include <math.h>
+
+static TcModel *model;
+static TcBackend *backend;
+
+typedef struct {
+  TcGeometry geometry;
+  TcResult *truth;
+  TcLines *lines;
+} Scene;
+
+static void clear_scene(Scene *scene) {
+  tc_result_unref(scene->truth);
+  tc_lines_free(scene->lines);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, clear_scene)
+
+static Scene undersample(int nx, int ny, int frames, int coils, TcPattern pattern) {
+  TcPhantom phantom = {nx, ny, 1, frames};
+  g_autoptr(GRand) random = g_rand_new_with_seed(7);
+  Scene scene = {tc_phantom_geometry(&phantom), tc_phantom_result(&phantom, 0), NULL};
+  g_autoptr(TcArray) mask = tc_sampling_mask(frames, ny, 8, pattern, random);
+  scene.lines = tc_simulate(scene.truth->images, mask, &(TcSimulation){.coils = coils}, random);
+  return scene;
+}
+
+static TcCascade *start(const Scene *scene, TcBackend *device) {
+  TcCascade *cascade = tc_cascade_new(model, device, &scene->geometry);
+  tc_cascade_set_lines(cascade, 0, scene->lines);
+  return cascade;
+}
+
+static TcResult *run(const Scene *scene, TcBackend *device) {
+  g_autoptr(TcCascade) cascade = start(scene, device);
+  g_autoptr(GError) error = NULL;
+  TcResult *result = tc_cascade_run(cascade, 0, &error);
+  g_assert_no_error(error);
+  return result;
+}
+
+static double psnr_db(const TcArray *truth, const TcArray *images) {
+  g_autoptr(TcArray) wanted = tc_array_magnitude(truth), got = tc_array_magnitude(images);
+  return tc_psnr_db(wanted, got, NULL);
+}
+
+static void assert_same(const TcArray *a, const TcArray *b) {
+  g_assert_cmpmem(a->data, tc_array_bytes(a), b->data, tc_array_bytes(b));
+}
+
+static void test_every_task_is_done(gconstpointer coils) {
+  g_auto(Scene) scene = undersample(110, 120, 16, GPOINTER_TO_INT(coils),
+                                    GPOINTER_TO_INT(coils) > 1 ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM);
+  g_autoptr(TcCascade) cascade = start(&scene, backend);
+  g_autoptr(TcTrace) trace = tc_cascade_trace(cascade, 0, NULL);
+  const TcResult *truth = scene.truth, *last = trace->results->pdata[trace->results->len - 1];
+  double shared_db = psnr_db(truth->images, trace->view_shared);
+  g_assert_cmpfloat(shared_db, >, psnr_db(truth->images, trace->zero_filled));
+  g_assert_cmpfloat(psnr_db(truth->images, last->images), >, shared_db + 2);
+  for (TcLabel label = TC_LABEL_RV; label <= TC_LABEL_LV; label++)
+    g_assert_cmpfloat(tc_dice(truth->labels->u8, last->labels->u8, last->labels->count, label), >, 0.75);
+
+  /* The wall is followed from ED into systole with less than half the error of standing still. */
+  double missed = 0, moved = 0;
+  for (int y = 0; y < 120; y++)
+    for (int x = 0; x < 110; x++)
+      if (truth->labels->u8[y * 110 + x] == TC_LABEL_MYOCARDIUM) {
+        TcPoint wanted = tc_motion_follow(&truth->motion, (TcPoint){x, y}, 0, 6);
+        TcPoint got = tc_motion_follow(&last->motion, (TcPoint){x, y}, 0, 6);
+        missed += hypotf(got.x - wanted.x, got.y - wanted.y);
+        moved += hypotf(x - wanted.x, y - wanted.y);
+      }
+  g_assert_cmpfloat(missed, <, moved / 2);
+
+  g_autoptr(TcResult) again = tc_cascade_run(cascade, 0, NULL);
+  g_assert_cmpfloat(psnr_db(last->images, again->images), >, 55);
+}
+
+static void test_any_size_agrees_with_its_data(void) {
+  const int sizes[][3] = {{37, 45, 1}, {50, 34, 2}, {33, 47, 5}};
+  for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    g_auto(Scene) scene = undersample(sizes[i][0], sizes[i][1], sizes[i][2], 1, TC_PATTERN_RANDOM);
+    g_autoptr(TcResult) result = run(&scene, backend);
+    g_assert_true(tc_array_same_shape(result->labels, scene.truth->labels));
+    g_autoptr(TcArray) kspace = tc_array_copy(result->images), data = tc_lines_fill(scene.lines, 0);
+    g_autoptr(TcArray) sizes_of_data = tc_array_magnitude(data);
+    float largest = tc_quantile(sizes_of_data->f32, data->count, 1);
+    tc_fft(kspace, 1, TC_TO_KSPACE);
+    for (gsize at = 0; at < data->count; at++)
+      if (scene.lines->mask->u8[at / sizes[i][0]])
+        g_assert_cmpfloat(cabsf(kspace->c32[at] - data->c32[at]), <, 1e-5 * largest);
+  }
+}
+
+static void test_threads_do_not_change_the_result(void) {
+  g_auto(Scene) scene = undersample(64, 56, 6, 2, TC_PATTERN_RANDOM);
+  for (gsize large_bytes = 0; large_bytes <= G_MAXINT; large_bytes += G_MAXINT) {
+    g_autoptr(TcBackend) one = tc_cpu_new(1, TC_CPU_FAST), three = tc_cpu_new(3, TC_CPU_FAST);
+    tc_cpu_set_large_bytes(one, large_bytes);
+    tc_cpu_set_large_bytes(three, large_bytes);
+    g_autoptr(TcResult) a = run(&scene, one), b = run(&scene, three);
+    assert_same(a->images, b->images);
+    assert_same(a->labels, b->labels);
+    assert_same(a->motion.velocity, b->motion.velocity);
+  }
+}
+
+static void test_order_of_work_and_scale_do_not_matter(void) {
+  g_auto(Scene) scene = undersample(64, 56, 4, 1, TC_PATTERN_RANDOM);
+  g_autoptr(TcBackend) whole = tc_cpu_new(1, TC_CPU_EXACT), by_frame = tc_cpu_new(2, TC_CPU_EXACT);
+  tc_cpu_set_large_bytes(by_frame, 0);
+  g_autoptr(TcResult) a = run(&scene, whole);
+  for (gsize i = 0; i < scene.lines->samples->count; i++)
+    scene.lines->samples->c32[i] *= 0x1p-70F;
+  g_autoptr(TcResult) b = run(&scene, by_frame);
+  for (gsize i = 0; i < b->images->count; i++)
+    b->images->c32[i] *= 0x1p70F;
+  g_assert_cmpfloat(psnr_db(a->images, b->images), >, 90);
+}
+
+static void test_no_heart_is_found_where_there_is_none(void) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  TcGeometry geometry = tc_geometry_of_size(128, 128, 2, 2);
+  for (int kind = 0; kind < 3; kind++) { /* nothing, noise, and a bottle of water */
+    g_autoptr(TcCascade) cascade = tc_cascade_new(model, backend, &geometry);
+    g_autoptr(TcArray) images = tc_array_new(TC_F32, 2, 128, 128);
+    for (int i = 0; i < (int)images->count; i++) {
+      int x = i % 128 - 64, y = i / 128 % 128 - 64;
+      images->f32[i] = (kind > 0) * fabs(tc_random_normal(random)) + (kind == 2 && hypot(x, y) < 45) * 30;
+    }
+    tc_cascade_set_images(cascade, 0, images);
+    tc_cascade_set_images(cascade, 1, images);
+    g_autoptr(TcResult) result = tc_cascade_run(cascade, 1, NULL);
+    g_assert_false(tc_cascade_found_heart(cascade));
+    for (gsize i = 0; i < result->labels->count; i++)
+      g_assert_cmpint(result->labels->u8[i], ==, TC_LABEL_NONE);
+  }
+}
+
+static void test_masks_keep_one_piece_of_each(void) {
+  const char *before = "11.2222.3.", *after = "11.2222...";
+  const char *below = "1..2332.1.", *below_after = "1..2332...";
+  float shares[2][10][TC_N_LABELS] = {0};
+  for (int x = 0; x < 10; x++) {
+    shares[0][x][MAX(g_ascii_digit_value(before[x]), 0)] = 1;
+    shares[1][x][MAX(g_ascii_digit_value(below[x]), 0)] = 1;
+  }
+  TcView box = {10, 2, {4.5F, 0.5F}, {1, 0}, {0, 1}};
+  g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 2, 10), confidence = tc_array_new(TC_U8, 1, 2, 10);
+  tc_masks_decide(&shares[0][0][0], &box, labels, confidence);
+  for (int x = 0; x < 10; x++) {
+    g_assert_cmpint(labels->u8[x], ==, MAX(g_ascii_digit_value(after[x]), 0));
+    g_assert_cmpint(labels->u8[10 + x], ==, MAX(g_ascii_digit_value(below_after[x]), 0));
+    g_assert_cmpint(confidence->u8[x], ==, before[x] == after[x] ? 255 : 0);
+  }
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_autoptr(TcModel) shipped = model = tc_model_open(NULL, NULL);
+  g_autoptr(TcBackend) cpu = backend = tc_cpu_new(1, TC_CPU_FAST);
+  g_assert_true(shipped && cpu);
+  g_test_add_data_func("/cascade/one-coil", GINT_TO_POINTER(1), test_every_task_is_done);
+  g_test_add_data_func("/cascade/four-coils", GINT_TO_POINTER(4), test_every_task_is_done);
+  g_test_add_func("/cascade/any-size", test_any_size_agrees_with_its_data);
+  g_test_add_func("/cascade/threads", test_threads_do_not_change_the_result);
+  g_test_add_func("/cascade/order-and-scale", test_order_of_work_and_scale_do_not_matter);
+  g_test_add_func("/cascade/no-heart", test_no_heart_is_found_where_there_is_none);
+  g_test_add_func("/masks/one-piece", test_masks_keep_one_piece_of_each);
+  return g_test_run();
+}
