@@ -91,6 +91,40 @@ static void smear_neighbours(const TcSampler *sampler, TcArray *views, int first
     }
 }
 
+/* Puts in place of the body something with no heart: noise, and a few plain or mottled shapes. */
+static void make_decoy(const TcSampler *sampler, TcArray *views, TcArray *labels, int first) {
+  int ny = views->dims[1], nx = views->dims[2], pixels = ny * nx;
+  g_autofree float *picture = g_new0(float, pixels), *mottle = g_new(float, pixels);
+  for (int i = 0; i < pixels; i++)
+    mottle[i] = tc_sample_jitter(sampler, 1);
+  float grain = tc_random_scale(sampler->random, 0.5, 4),
+        depth = grain * tc_sample_jitter(sampler, 4);
+  tc_blur(mottle, nx, ny, 1, grain, grain);
+  for (int shapes = g_rand_int_range(sampler->random, 0, 4); shapes > 0; shapes--) {
+    float left = nx * (0.5 + tc_sample_jitter(sampler, 0.2)),
+          top = ny * (0.5 + tc_sample_jitter(sampler, 0.2));
+    float radius = nx * tc_random_scale(sampler->random, 0.05, 0.4),
+          stretch = exp(tc_sample_jitter(sampler, 0.4));
+    float brightness = g_rand_double(sampler->random),
+          texture = tc_sample_chance(sampler, 0.5) ? depth : 0;
+    for (int y = 0, i = 0; y < ny; y++)
+      for (int x = 0; x < nx; x++, i++)
+        if (hypotf((x - left) * stretch, y - top) < radius)
+          picture[i] = brightness * (1 + texture * mottle[i]);
+  }
+  float noise = tc_random_scale(sampler->random, 0.01, 0.3);
+  for (int i = 0; i < 2 * pixels; i++) {
+    float *view = (float *)tc_array_at(views, first) + i * CHANNELS;
+    float *label = (float *)tc_array_at(labels, first) + i * TC_N_LABELS;
+    for (int c = 0; c < 3; c++)
+      view[c] = view[c] > 0
+                    ? fabs(picture[i % pixels] + noise * (0.7 + tc_sample_jitter(sampler, 1)))
+                    : 0;
+    for (TcLabel other = 0; other < TC_N_LABELS; other++)
+      label[other] = other == TC_LABEL_NONE ? view[3] : 0;
+  }
+}
+
 static void add_pair(const TcSampler *sampler, TcShape shape, TcArray *views, TcArray *labels,
                      int first) {
   const TcSubject *subject = tc_sample_subject(sampler);
@@ -112,6 +146,8 @@ static void add_pair(const TcSampler *sampler, TcShape shape, TcArray *views, Tc
     tc_view_read_extent(field, subject->geometry.nx, subject->geometry.ny, out + 3, CHANNELS);
     tc_view_read_labels(field, subject->labels[phase], slice, tc_array_at(labels, first + phase));
   }
+  if (sampler->stage->task == TC_TASK_LOCATE && tc_sample_chance(sampler, 0.12))
+    make_decoy(sampler, views, labels, first);
   tc_sample_shade(sampler, views, first, 2, 3);
   if (tc_sample_chance(sampler, 0.3))
     smear_neighbours(sampler, views, first);

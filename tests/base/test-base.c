@@ -57,8 +57,11 @@ static void test_full_sampling_is_one_band(void) {
   const struct {
     const char *mask;
     gboolean full;
-  } cases[] = {{"111111111111", TRUE}, {"001111001111", TRUE}, {"111111011111", FALSE},
-               {"110111110111", FALSE}, {"110000110000", FALSE}};
+  } cases[] = {{"111111111111", TRUE},
+               {"001111001111", TRUE},
+               {"111111011111", FALSE},
+               {"110111110111", FALSE},
+               {"110000110000", FALSE}};
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(TcArray) mask = tc_array_new(TC_U8, 2, 6);
     for (gsize cell = 0; cell < mask->count; cell++)
@@ -71,7 +74,8 @@ static void test_full_sampling_is_one_band(void) {
 /* In frame 0 the tissue lies 2 pixels right of the template's, in frame 1 3 pixels below it. */
 static void test_motion_direction(void) {
   g_auto(TcMotion) motion = {.to_frame = tc_array_new(TC_F32, 2, 1, 1, 2),
-                             .to_template = tc_array_new(TC_F32, 2, 1, 1, 2), .step = 4};
+                             .to_template = tc_array_new(TC_F32, 2, 1, 1, 2),
+                             .step = 4};
   motion.to_frame->f32[0] = 2;
   motion.to_frame->f32[3] = 3;
   motion.to_template->f32[0] = -2;

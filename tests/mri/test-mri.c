@@ -27,7 +27,8 @@ static void test_random_pattern_has_its_acceleration(void) {
 static void test_lattice_visits_every_line(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   for (int acceleration = 2; acceleration <= 16; acceleration++) {
-    g_autoptr(TcArray) mask = tc_sampling_mask(acceleration, 95, acceleration, TC_PATTERN_LATTICE, random);
+    g_autoptr(TcArray) mask =
+        tc_sampling_mask(acceleration, 95, acceleration, TC_PATTERN_LATTICE, random);
     for (int ky = 0; ky < 95; ky++) {
       int visits = 0;
       for (int frame = 0; frame < acceleration; frame++)
@@ -65,7 +66,8 @@ static void test_full_lines_keep_their_scale(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     g_autoptr(TcArray) body = chequered_body(2, 21, 13, powf(10, power));
     g_autoptr(TcArray) mask = tc_sampling_mask(2, 21, 1, TC_PATTERN_RANDOM, random);
-    g_autoptr(TcLines) lines = tc_simulate(body, mask, &(TcSimulation){.rough = TRUE, .coils = 3}, random);
+    g_autoptr(TcLines) lines =
+        tc_simulate(body, mask, &(TcSimulation){.rough = TRUE, .coils = 3}, random);
     g_autoptr(TcArray) images = tc_reconstruct_full(lines, 21);
     g_autoptr(TcArray) magnitude = tc_array_magnitude(images);
     for (gsize i = 0; i < body->count; i++)

@@ -61,8 +61,9 @@ static void assert_same(const TcArray *a, const TcArray *b) {
 }
 
 static void test_every_task_is_done(gconstpointer coils) {
-  g_auto(Scene) scene = undersample(110, 120, 16, GPOINTER_TO_INT(coils),
-                                    GPOINTER_TO_INT(coils) > 1 ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM);
+  g_auto(Scene) scene =
+      undersample(110, 120, 16, GPOINTER_TO_INT(coils),
+                  GPOINTER_TO_INT(coils) > 1 ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM);
   g_autoptr(TcCascade) cascade = start(&scene, backend);
   g_autoptr(TcTrace) trace = tc_cascade_trace(cascade, 0, NULL);
   const TcResult *truth = scene.truth, *last = trace->results->pdata[trace->results->len - 1];
@@ -70,7 +71,8 @@ static void test_every_task_is_done(gconstpointer coils) {
   g_assert_cmpfloat(shared_db, >, psnr_db(truth->images, trace->zero_filled));
   g_assert_cmpfloat(psnr_db(truth->images, last->images), >, shared_db + 2);
   for (TcLabel label = TC_LABEL_RV; label <= TC_LABEL_LV; label++)
-    g_assert_cmpfloat(tc_dice(truth->labels->u8, last->labels->u8, last->labels->count, label), >, 0.75);
+    g_assert_cmpfloat(tc_dice(truth->labels->u8, last->labels->u8, last->labels->count, label), >,
+                      0.75);
 
   /* The wall is followed from ED into systole with less than half the error of standing still. */
   double missed = 0, moved = 0;
@@ -138,7 +140,8 @@ static void test_no_heart_is_found_where_there_is_none(void) {
     g_autoptr(TcArray) images = tc_array_new(TC_F32, 2, 128, 128);
     for (int i = 0; i < (int)images->count; i++) {
       int x = i % 128 - 64, y = i / 128 % 128 - 64;
-      images->f32[i] = (kind > 0) * fabs(tc_random_normal(random)) + (kind == 2 && hypot(x, y) < 45) * 30;
+      images->f32[i] =
+          (kind > 0) * fabs(tc_random_normal(random)) + (kind == 2 && hypot(x, y) < 45) * 30;
     }
     tc_cascade_set_images(cascade, 0, images);
     tc_cascade_set_images(cascade, 1, images);
@@ -158,7 +161,8 @@ static void test_masks_keep_one_piece_of_each(void) {
     shares[1][x][MAX(g_ascii_digit_value(below[x]), 0)] = 1;
   }
   TcView box = {10, 2, {4.5F, 0.5F}, {1, 0}, {0, 1}};
-  g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 2, 10), confidence = tc_array_new(TC_U8, 1, 2, 10);
+  g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 2, 10),
+                     confidence = tc_array_new(TC_U8, 1, 2, 10);
   tc_masks_decide(&shares[0][0][0], &box, labels, confidence);
   for (int x = 0; x < 10; x++) {
     g_assert_cmpint(labels->u8[x], ==, MAX(g_ascii_digit_value(after[x]), 0));

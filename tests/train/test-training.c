@@ -9,21 +9,27 @@
   "motion = 8\nsegmentation = 8, 8\nrefinement = 8\nlocator = 8\nbox_side = 24\nbox_mm = 2\n"      \
   "[stage only]\nsteps = 150\nwarm_up = 5\n"
 
-enum { SIDE = 32, FRAMES = 6 };
+enum {
+  SIDE = 32,
+  FRAMES = 6
+};
 
 /* A ring round a bright disc that shrinks and grows again, beside a smaller disc. */
 static TcSubject *beating_ring(void) {
   TcGeometry geometry = tc_geometry_of_size(SIDE, SIDE, 1, FRAMES);
   TcSubject *subject = tc_subject_new(&geometry);
   g_autoptr(TcArray) images = tc_array_new(TC_F32, FRAMES, SIDE, SIDE);
-  g_autoptr(TcArray) ed = tc_array_new(TC_U8, 1, SIDE, SIDE), es = tc_array_new(TC_U8, 1, SIDE, SIDE);
+  g_autoptr(TcArray) ed = tc_array_new(TC_U8, 1, SIDE, SIDE),
+                     es = tc_array_new(TC_U8, 1, SIDE, SIDE);
   static const float brightness[] = {0.05F, 0.7F, 0.35F, 1};
   for (int t = 0, i = 0; t < FRAMES; t++)
     for (int y = 0; y < SIDE; y++)
       for (int x = 0; x < SIDE; x++, i++) {
         double radius = hypot(x - 18, y - 16) - cos(2 * G_PI * t / FRAMES) * 1.5;
-        TcLabel label = radius < 5 ? TC_LABEL_LV : radius < 8.5 ? TC_LABEL_MYOCARDIUM
-                        : hypot(x - 7, y - 16) < 5 ? TC_LABEL_RV : TC_LABEL_NONE;
+        TcLabel label = radius < 5                 ? TC_LABEL_LV
+                        : radius < 8.5             ? TC_LABEL_MYOCARDIUM
+                        : hypot(x - 7, y - 16) < 5 ? TC_LABEL_RV
+                                                   : TC_LABEL_NONE;
         images->f32[i] = brightness[label];
         if (t == 0 || t == FRAMES / 2)
           (t == 0 ? ed : es)->u8[y * SIDE + x] = label;
@@ -82,8 +88,9 @@ static void test_it_learns(Fixture *f, gconstpointer data) {
 
   for (guint i = 0; i < weights->tensors->len; i++) {
     const TcWeight *weight = weights->tensors->pdata[i];
-    gboolean changed = memcmp(&g_array_index(untrained, float, weight->offset), tc_weights_values(weights, weight),
-                              sizeof(float) * tc_shape_count(weight->shape)) != 0;
+    gboolean changed =
+        memcmp(&g_array_index(untrained, float, weight->offset), tc_weights_values(weights, weight),
+               sizeof(float) * tc_shape_count(weight->shape)) != 0;
     if (!tc_stage_trains(f->trainer->stage, weight) || weight->shape.x > 1)
       g_assert_cmpint(changed, ==, tc_stage_trains(f->trainer->stage, weight));
   }
@@ -92,10 +99,12 @@ static void test_it_learns(Fixture *f, gconstpointer data) {
 static void test_faults_in_recipes_are_named(void) {
   const char *cases[][2] = {
       {MODEL "task = segment\nshapes = 2x8x8\nlabel_loss = 1\nrat = 1", "“rat” has no meaning"},
-      {MODEL "task = segment\nshapes = 2x8x8\nlabel_loss = 1\nrate = 0,1", "“rate” must be a number"},
+      {MODEL "task = segment\nshapes = 2x8x8\nlabel_loss = 1\nrate = 0,1",
+       "“rate” must be a number"},
       {MODEL "task = segment\nshapes = 2x8x9\nlabel_loss = 1", "“shapes” must be"},
       {MODEL "task = dance\nshapes = 2x8x8\nlabel_loss = 1", "“task” must be"},
-      {MODEL "task = segment\nshapes = 2x8x8\nreconstruction_loss = 1", "“reconstruction_loss” has no meaning"},
+      {MODEL "task = segment\nshapes = 2x8x8\nreconstruction_loss = 1",
+       "“reconstruction_loss” has no meaning"},
       {MODEL "task = track\nshapes = 2x8x8\ncarried_loss = 1\nafter = later", "earlier stages"},
       {"[recipe]\nname = empty", "at least one stage"},
   };
@@ -123,17 +132,25 @@ static void test_committed_recipes_parse(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   static const Case cases[] = {
-      {"/training/locator", MODEL "task = locate\nnetworks = locator\nshapes = 4x16x16\nrate = 0.02\nlabel_loss = 1",
+      {"/training/locator",
+       MODEL "task = locate\nnetworks = locator\nshapes = 4x16x16\nrate = 0.02\nlabel_loss = 1",
        TC_LOSS_LABELS, 0.5},
       {"/training/segmentation",
-       MODEL "task = segment\nnetworks = segmentation\nshapes = 4x24x24\nrate = 0.02\nlabel_loss = 1", TC_LOSS_LABELS, 1},
+       MODEL
+       "task = segment\nnetworks = segmentation\nshapes = 4x24x24\nrate = 0.02\nlabel_loss = 1",
+       TC_LOSS_LABELS, 1},
       {"/training/motion",
-       MODEL "task = track\nnetworks = motion, refinement\nshapes = 4x32x32\nrate = 0.02\ncarried_loss = 1\n"
-             "registration_loss = 0.1", TC_LOSS_CARRIED, 0.1},
+       MODEL "task = track\nnetworks = motion, refinement\nshapes = 4x32x32\nrate = "
+             "0.02\ncarried_loss = 1\n"
+             "registration_loss = 0.1",
+       TC_LOSS_CARRIED, 0.1},
       {"/training/joint",
-       MODEL "task = cascade\nnetworks = reconstruction, motion, segmentation, refinement\nshapes = 6x32x32\n"
-             "rate = 0.02\nacceleration = 4\nreconstruction_loss = 1\nregistration_loss = 0.1\nlabel_loss = 1\n"
-             "pseudo_label_loss = 0.5", TC_LOSS_RECONSTRUCTION, 0.2},
+       MODEL "task = cascade\nnetworks = reconstruction, motion, segmentation, refinement\nshapes "
+             "= 6x32x32\n"
+             "rate = 0.02\nacceleration = 4\nreconstruction_loss = 1\nregistration_loss = "
+             "0.1\nlabel_loss = 1\n"
+             "pseudo_label_loss = 0.5",
+       TC_LOSS_RECONSTRUCTION, 0.2},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
     g_test_add(cases[i].name, Fixture, &cases[i], set_up, test_it_learns, tear_down);
