@@ -1,6 +1,7 @@
 test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'LC_ALL': 'C.UTF-8',
+  'OMP_WAIT_POLICY': 'passive', # tests run side by side, and spinning threads would starve them
   'PYTHONDONTWRITEBYTECODE': '1',
   'TRICINE': tricine.full_path(),
   'TRICINE_TESTS': meson.current_source_dir(),
