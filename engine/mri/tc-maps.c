@@ -98,7 +98,7 @@ TcArray *tc_maps_estimate(const TcArray *average) {
     g_autoptr(TcArray) object = tc_maps_combine(maps, images);
     memcpy(maps->data, images->data, tc_array_bytes(maps));
     turn(maps, object, TRUE);
-    smooth_to_unit(maps, 2);
+    smooth_to_unit(maps, 3);
   }
 
   /* What phase is left is small, so smoothing it is hardly biased. */

@@ -199,6 +199,20 @@ static TcNode *reconstruct(const Builder *builder, TcNode *x, TcNode *candidates
   return make_consistent(builder, tc_mix(sum, 2, (TcParams){0}), 0.5F);
 }
 
+/* With several coils, one step of data consistency leaves most of what they can tell apart. These
+ * are further steps, with momentum. With one coil they would change nothing, and are left out. */
+static TcNode *settle(const Builder *builder, TcNode *x) {
+  const float step = 2.3F, momentum = 0.4F; /* stable while step < 2 + 2 momentum */
+  TcNode *before = x;
+  for (int i = 0; i < builder->architecture->coil_steps; i++) {
+    TcPart sum[] = {tc_part(x, 1 + momentum, 0, TC_PLAIN), tc_part(before, -momentum, 0, TC_PLAIN),
+                    tc_part(tc_residual(&builder->encoding, x, 0, 0), step, 0, TC_PLAIN)};
+    before = x;
+    x = tc_mix(sum, G_N_ELEMENTS(sum), (TcParams){0});
+  }
+  return x;
+}
+
 /* Positive everywhere, in both channels, so that its gates make a free residual. */
 static TcNode *level_of(TcNode *magnitude) {
   TcNode *level = tc_map(TC_AFFINE, tc_mean(magnitude, TC_FRAMES), 0.5F, 0.25F, NULL);
@@ -231,6 +245,7 @@ static void build_cascade(const Builder *builder) {
       warps = warps_of(builder, &motion, first);
     }
     x = reconstruct(builder, x, offer_candidates(builder, &warps, x, level, i), &memory, i);
+    x = settle(builder, tc_node_name(x, "unsettled.%d", i));
     magnitude = tc_node_name(magnitude_of(tc_node_name(x, "images.%d", i)), "magnitude.%d", i);
     TcNode *masks = tc_node_name(segment(builder, magnitude, i), "masks.%d", i);
     if (i == architecture->iterations)

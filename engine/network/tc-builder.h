@@ -7,6 +7,7 @@
 typedef struct {
   int iterations;
   int motion_every; /* motion is updated in the first iteration, and then this often */
+  int coil_steps;   /* of data consistency after each iteration, where there are several coils */
   int refinements;  /* updates of the last iteration's motion that also see its masks */
   TcWidths reconstruction, motion, segmentation, refinement, locator;
   TcModelViews views;

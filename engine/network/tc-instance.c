@@ -12,6 +12,7 @@ struct TcInstance {
   int beat;
   TcGraph *graph;
   TcNode **nodes;     /* by entry of the listing; NULL until needed */
+  int *stand_ins;     /* by entry: an earlier one that gives the same, or 0 */
   GHashTable *inputs; /* TcNode -> one of its names */
   TcProgram *program;
   char *missing; /* the first name that could not be had */
@@ -66,6 +67,7 @@ TcInstance *tc_instance_new(const TcModel *model, TcInputs *inputs, int beat) {
   instance->beat = beat;
   instance->graph = tc_graph_new();
   instance->nodes = g_new0(TcNode *, instance->listing->n_entries);
+  instance->stand_ins = g_new0(int, instance->listing->n_entries);
   instance->inputs = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 
   g_autoptr(GHashTable) by_array = g_hash_table_new(NULL, NULL); /* one array, one node */
@@ -85,7 +87,22 @@ TcInstance *tc_instance_new(const TcModel *model, TcInputs *inputs, int beat) {
     if (entry)
       instance->nodes[entry - instance->listing->entries] = node;
   }
+  const TcArray *maps = g_hash_table_lookup(inputs, "maps");
+  if (maps && maps->dims[0] == 1)
+    tc_instance_skip_coil_steps(instance);
   return instance;
+}
+
+void tc_instance_skip_coil_steps(TcInstance *instance) {
+  const TcListing *listing = instance->listing;
+  for (int i = 1; i <= tc_model_get_iterations(instance->model); i++) {
+    g_autofree char *before = g_strdup_printf("unsettled.%d", i),
+                    *after = g_strdup_printf("images.%d", i);
+    const TcEntry *unsettled = g_hash_table_lookup(listing->names, before);
+    const TcEntry *images = g_hash_table_lookup(listing->names, after);
+    if (unsettled && images && unsettled < images)
+      instance->stand_ins[images - listing->entries] = unsettled - listing->entries;
+  }
 }
 
 void tc_instance_free(TcInstance *instance) {
@@ -93,11 +110,15 @@ void tc_instance_free(TcInstance *instance) {
   g_hash_table_unref(instance->inputs);
   tc_graph_free(instance->graph);
   g_free(instance->nodes);
+  g_free(instance->stand_ins);
   g_free(instance->missing);
   g_free(instance);
 }
 
 static TcNode *add_entry(TcInstance *instance, const TcEntry *entry) {
+  int stand_in = instance->stand_ins[entry - instance->listing->entries];
+  if (stand_in)
+    return instance->nodes[stand_in];
   TcParams params = entry->params;
   if (entry->op == TC_OP_WEIGHT && entry->names[0])
     params.shape = tc_weights_find(tc_model_get_weights(instance->model), entry->names[0])->shape;
@@ -118,6 +139,10 @@ static TcNode *add_with_ancestors(TcInstance *instance, int last) {
   needed[last] = TRUE;
   for (int id = last; id >= 0; id--) {
     needed[id] = needed[id] && !instance->nodes[id];
+    if (needed[id] && instance->stand_ins[id]) {
+      needed[instance->stand_ins[id]] = TRUE;
+      continue;
+    }
     for (int i = 0; needed[id] && i < entries[id].n_inputs; i++)
       if (entries[id].inputs[i] >= 0)
         needed[entries[id].inputs[i]] = TRUE;

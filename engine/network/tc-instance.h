@@ -35,6 +35,9 @@ typedef struct TcInstance TcInstance;
 TcInstance *tc_instance_new(const TcModel *model, TcInputs *inputs, int beat);
 void tc_instance_free(TcInstance *instance);
 
+/* Lets each "unsettled.N" stand for "images.N", as it does anyway with one coil. */
+void tc_instance_skip_coil_steps(TcInstance *instance);
+
 /* The tensor of that name, with all that it needs added to the graph. NULL if the model has none or
  * does not fit the inputs, which tc_instance_check() then reports. */
 TcNode *tc_instance_get(TcInstance *instance, const char *format, ...) G_GNUC_PRINTF(2, 3);

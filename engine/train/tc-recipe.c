@@ -73,6 +73,7 @@ static TcWidths read_widths(Reader *reader, const char *key) {
 static void read_architecture(Reader *reader, TcArchitecture *architecture) {
   architecture->iterations = (int)read_number(reader, "iterations", 1, 32, REQUIRED);
   architecture->motion_every = (int)read_number(reader, "motion_every", 1, 32, 1);
+  architecture->coil_steps = (int)read_number(reader, "coil_steps", 0, 16, 2);
   architecture->refinements = (int)read_number(reader, "refinements", 0, 8, 0);
   architecture->reconstruction = read_widths(reader, "reconstruction");
   architecture->motion = read_widths(reader, "motion");
@@ -175,6 +176,7 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   stage->lattice_share = read_number(reader, "lattice_share", 0, 1, 0.2);
   stage->rough_share = read_number(reader, "rough_share", 0, 1, 0.5);
   stage->coils_share = read_number(reader, "coils_share", 0, 1, 0.2);
+  stage->skip_coil_steps = read_number(reader, "skip_coil_steps", 0, 1, 0) > 0;
   stage->seed = (guint32)read_number(reader, "seed", 0, G_MAXUINT32, 1);
   g_ptr_array_add(recipe->stages, stage);
 }

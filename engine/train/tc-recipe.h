@@ -37,6 +37,7 @@ typedef struct {
   double smoothness, temporal_smoothness; /* the paper's alpha and beta */
   double least_acceleration, most_acceleration, usual_acceleration;
   double lattice_share, rough_share, coils_share;
+  gboolean skip_coil_steps;
   guint32 seed;
 } TcTrainingStage;
 

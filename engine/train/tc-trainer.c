@@ -121,6 +121,8 @@ static Lesson *find_lesson(TcTrainer *trainer, const TcSample *sample, gboolean 
     g_hash_table_remove_all(trainer->lessons);
   lesson = g_new0(Lesson, 1);
   lesson->instance = tc_instance_new(trainer->model, sample->inputs, sample->beat);
+  if (trainer->stage->skip_coil_steps)
+    tc_instance_skip_coil_steps(lesson->instance);
   lesson->weights = g_ptr_array_new();
   if (!compile(trainer, lesson, learning, error)) {
     free_lesson(lesson);

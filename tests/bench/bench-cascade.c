@@ -11,7 +11,9 @@
 #include "network/tc-view.h"
 #include "phantom/tc-phantom.h"
 
-enum { REPEATS = 5 };
+enum {
+  REPEATS = 5
+};
 
 typedef struct {
   TcModel *model;
@@ -27,7 +29,8 @@ static TcInputs *make_inputs(const TcModel *model, int frames, int ny, int nx) {
   g_autoptr(TcAcquisition) acquisition = tc_acquisition_new(lines, 0);
   const TcModelViews *views = tc_model_get_views(model);
   int side = views->box_side;
-  TcView box = tc_view_new(side, side, (TcPoint){nx / 2.F, ny / 2.F}, views->box_mm, (double[]){1.4, 1.4});
+  TcView box =
+      tc_view_new(side, side, (TcPoint){nx / 2.F, ny / 2.F}, views->box_mm, (double[]){1.4, 1.4});
   TcArray *context = tc_array_new(TC_F32, frames, side, side, 3);
   for (gsize i = 2; i < context->count; i += 3)
     context->f32[i] = 1;
@@ -52,7 +55,8 @@ static void measure(const Bench *bench, const char *job, TcInstance *instance, T
   g_autoptr(GPtrArray) nodes = g_ptr_array_new();
   for (const GList *name = names; name; name = name->next)
     g_ptr_array_add(nodes, g_hash_table_lookup(outputs, name->data));
-  g_assert_true(tc_instance_compile(instance, bench->backend, (TcNode **)nodes->pdata, nodes->len, NULL));
+  g_assert_true(
+      tc_instance_compile(instance, bench->backend, (TcNode **)nodes->pdata, nodes->len, NULL));
   double best = G_MAXDOUBLE;
   for (int repeat = 0; repeat < REPEATS; repeat++) {
     g_autoptr(GTimer) timer = g_timer_new();
@@ -66,7 +70,8 @@ static void measure(const Bench *bench, const char *job, TcInstance *instance, T
     write_tensor(bench, job, "inputs", name->data, g_hash_table_lookup(inputs, name->data));
   for (const GList *name = names; name; name = name->next) {
     const TcNode *node = g_hash_table_lookup(outputs, name->data);
-    g_autoptr(TcArray) array = tc_array_new(TC_F32, node->shape.t, node->shape.y, node->shape.x, node->shape.c);
+    g_autoptr(TcArray) array =
+        tc_array_new(TC_F32, node->shape.t, node->shape.y, node->shape.x, node->shape.c);
     memcpy(array->data, tc_instance_read(instance, node), tc_array_bytes(array));
     write_tensor(bench, job, "outputs", name->data, array);
   }
@@ -99,7 +104,8 @@ static void time_training(const Bench *bench) {
     }
   }
   g_autofree TcNode **gradients = g_new(TcNode *, sources->len);
-  tc_gradients(tc_mean(tc_times(images, images), TC_ALL_AXES), (TcNode **)sources->pdata, sources->len, gradients);
+  tc_gradients(tc_mean(tc_times(images, images), TC_ALL_AXES), (TcNode **)sources->pdata,
+               sources->len, gradients);
   g_autoptr(GHashTable) outputs = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < sources->len; i++)
     g_hash_table_insert(outputs, names->pdata[i], gradients[i]);
@@ -112,9 +118,10 @@ int main(int argc, char **argv) {
   g_autofree char *model_path = g_build_filename(argv[1], "model.h5", NULL);
   g_autoptr(TcModel) model = tc_model_open(NULL, NULL);
   g_autoptr(TcBackend) backend = tc_cpu_new(0, argc > 2 ? TC_CPU_EXACT : TC_CPU_FAST);
-  g_auto(TcH5) file = tc_h5_open_for_writing(tensors, FALSE, NULL);
+  g_auto(TcH5) file = tc_h5_open_for_writing(tensors, NULL);
   GBytes *bytes = tc_model_get_bytes(model);
-  g_assert_true(g_file_set_contents(model_path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL));
+  g_assert_true(g_file_set_contents(model_path, g_bytes_get_data(bytes, NULL),
+                                    g_bytes_get_size(bytes), NULL));
   Bench bench = {model, backend, file};
   time_inference(&bench);
   time_training(&bench);
