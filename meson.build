@@ -6,7 +6,6 @@ project('tricine', 'c', 'cpp',
 )
 
 cc = meson.get_compiler('c')
-fs = import('fs')
 gnome = import('gnome')
 i18n = import('i18n')
 
@@ -35,8 +34,11 @@ fftw = dependency('fftw3f', include_type: 'system')
 openblas = dependency('openblas', include_type: 'system')
 libm = cc.find_library('m')
 
-foreach folder : ['shaders', 'resources/model', 'resources', 'ui', 'engine', 'app', 'tests', 'po']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('shaders')
+subdir('resources/model')
+subdir('resources')
+subdir('ui')
+subdir('engine')
+subdir('app')
+subdir('tests')
+subdir('po')

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "cli/tc-cli.h"
-#ifdef TC_WINDOW_LANDED
+#if TC_HAVE_GUI
 #include "window/tc-application.h"
 #endif
 
@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
     g_print("tricine %s\n", TC_VERSION);
     return 0;
   }
-#ifdef TC_WINDOW_LANDED
+#if TC_HAVE_GUI
   return tc_application_run(arguments[0]);
 #else
   g_printerr("tricine: %s\n%s\n", _("This build has no window."), commands);

@@ -2,12 +2,21 @@
 engine_sources = []
 engine_dependencies = [gio, json, hdf5, fftw, openblas, libm]
 
-foreach folder : ['base', 'graph', 'cpu', 'vulkan', 'coils', 'io', 'io/dicom', 'measure', 'phantom',
-                  'mri', 'network', 'train', 'study', 'edit', 'learn']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('base')
+subdir('graph')
+subdir('cpu')
+subdir('vulkan')
+subdir('coils')
+subdir('io')
+subdir('io/dicom')
+subdir('measure')
+subdir('phantom')
+subdir('mri')
+subdir('network')
+subdir('train')
+subdir('study')
+subdir('edit')
+subdir('learn')
 
 engine_include = [root_include, include_directories('.')]
 engine = declare_dependency(

@@ -17,12 +17,24 @@ test_include = [app_include, include_directories('.')]
 # more than the engine, and {'name': ..., 'script': files(...)} to python_tests.
 c_tests = []
 python_tests = []
-foreach folder : ['base', 'graph', 'vulkan', 'mri', 'network', 'train', 'coils', 'io', 'dicom',
-                  'fuzz', 'measure', 'report', 'study', 'edit', 'learn', 'model', 'gui', 'bench']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('base')
+subdir('graph')
+subdir('vulkan')
+subdir('mri')
+subdir('network')
+subdir('train')
+subdir('coils')
+subdir('io')
+subdir('dicom')
+subdir('fuzz')
+subdir('measure')
+subdir('report')
+subdir('study')
+subdir('edit')
+subdir('learn')
+subdir('model')
+subdir('gui')
+subdir('bench')
 
 foreach entry : c_tests
   program = executable('test-' + entry['name'], entry['sources'],

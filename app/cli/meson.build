@@ -1,16 +1,24 @@
-app_sources += files('tc-cli.c')
-
-commands = []
-foreach name : ['run', 'batch', 'export', 'info', 'simulate', 'phantom', 'render', 'report', 'table',
-                'labels', 'approve', 'dataset', 'learn', 'adopt', 'train', 'evaluate', 'devices']
-  if fs.exists('tc-command-@0@.c'.format(name))
-    app_sources += files('tc-command-@0@.c'.format(name))
-    commands += 'X(@0@)'.format(name)
-  endif
-endforeach
-foreach name : ['tc-compute-options.c', 'tc-input-options.c', 'tc-meter.c', 'tc-sampling-options.c']
-  if fs.exists(name)
-    app_sources += files(name)
-  endif
-endforeach
-configure_file(output: 'tc-commands.h', configuration: {'TC_COMMANDS(X)': ' '.join(commands)})
+app_sources += files(
+  'tc-cli.c',
+  'tc-command-adopt.c',
+  'tc-command-approve.c',
+  'tc-command-batch.c',
+  'tc-command-dataset.c',
+  'tc-command-devices.c',
+  'tc-command-evaluate.c',
+  'tc-command-export.c',
+  'tc-command-info.c',
+  'tc-command-labels.c',
+  'tc-command-learn.c',
+  'tc-command-phantom.c',
+  'tc-command-render.c',
+  'tc-command-report.c',
+  'tc-command-run.c',
+  'tc-command-simulate.c',
+  'tc-command-table.c',
+  'tc-command-train.c',
+  'tc-compute-options.c',
+  'tc-input-options.c',
+  'tc-meter.c',
+  'tc-sampling-options.c',
+)

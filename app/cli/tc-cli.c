@@ -1,13 +1,20 @@
 #include "cli/tc-cli.h"
 
-#include "cli/tc-commands.h"
-
 #include <glib/gi18n.h>
 
-#define DECLARE(name) extern const TcCommand tc_command_##name;
-#define ADDRESS(name) &tc_command_##name,
-TC_COMMANDS(DECLARE)
-static const TcCommand *const commands[] = {TC_COMMANDS(ADDRESS) NULL};
+extern const TcCommand tc_command_run, tc_command_batch, tc_command_export, tc_command_info,
+    tc_command_simulate, tc_command_phantom, tc_command_render, tc_command_report, tc_command_table,
+    tc_command_labels, tc_command_approve, tc_command_dataset, tc_command_learn, tc_command_adopt,
+    tc_command_train, tc_command_evaluate, tc_command_devices;
+
+static const TcCommand *const commands[] = {
+    &tc_command_run,      &tc_command_batch,    &tc_command_export,
+    &tc_command_info,     &tc_command_simulate, &tc_command_phantom,
+    &tc_command_render,   &tc_command_report,   &tc_command_table,
+    &tc_command_labels,   &tc_command_approve,  &tc_command_dataset,
+    &tc_command_learn,    &tc_command_adopt,    &tc_command_train,
+    &tc_command_evaluate, &tc_command_devices,  NULL,
+};
 
 gboolean tc_cli_parse(GOptionContext *context, const GOptionEntry *entries, GStrv *arguments,
                       guint least, guint most, GError **error) {

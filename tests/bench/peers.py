@@ -88,7 +88,8 @@ def time_network(folder: Path, name: str, environment: dict[str, str], *peers: l
         row(f"The network, {job}, {name}", f"{seconds:.3f} s")
     for peer in peers if TORCH else []:
         script = Path(__file__).with_name("pytorch_peer.py")
-        for job, (seconds, difference) in figures(environment, TORCH, script, folder, *peer).items():
+        theirs = figures(environment, TORCH, script, folder, *peer)
+        for job, (seconds, difference) in theirs.items():
             row(f"PyTorch {' '.join(peer)}, {job}, {name}",
                 f"{seconds:.3f} s: {seconds / ours[job][0]:.1f}x; results differ by {difference:g}")
 

@@ -119,7 +119,8 @@ def warp(op: Entry, image: Tensor, field: Tensor) -> Tensor:
     pixels = torch.meshgrid(torch.arange(field.shape[2]), torch.arange(field.shape[1]),
                             indexing="xy")
     scale = 2 / (torch.tensor([image.shape[2], image.shape[1]]) - 1)
-    grid = torch.addcmul(torch.stack(pixels, 2) * scale - 1, field, scale).expand(frames, -1, -1, -1)
+    grid = torch.addcmul(torch.stack(pixels, 2) * scale - 1, field, scale)
+    grid = grid.expand(frames, -1, -1, -1)
     return planar(lambda x: F.grid_sample(x, grid, padding_mode="border", align_corners=True),
                   image.expand(frames, -1, -1, -1))
 
