@@ -70,15 +70,17 @@ static void mark_registration(TcMarker *marker, const TcMotion *motion, const Tc
 
 static void carry_labels(const TcArray *displacement, const guint8 *labels, guint8 *carried) {
   gsize pixels = displacement->count / 2;
-  g_autofree float *shares = g_new0(float, pixels *TC_N_LABELS);
-  g_autofree float *moved = g_new(float, pixels *TC_N_LABELS);
+  g_autoptr(TcArray) shares = tc_array_new(TC_F32, pixels, TC_N_LABELS);
+  g_autoptr(TcArray) moved = tc_array_copy(shares);
   for (gsize i = 0; i < pixels; i++)
-    shares[i * TC_N_LABELS + labels[i]] = 1;
-  resample(displacement, shares, TC_N_LABELS, moved);
-  for (gsize i = 0; i < pixels; i++)
+    shares->f32[i * TC_N_LABELS + labels[i]] = 1;
+  resample(displacement, shares->f32, TC_N_LABELS, moved->f32);
+  for (gsize i = 0; i < pixels; i++) {
+    const float *share = moved->f32 + i * TC_N_LABELS;
     for (TcLabel label = 0; label < TC_N_LABELS; label++)
-      if (moved[i * TC_N_LABELS + label] > moved[i * TC_N_LABELS + carried[i]])
+      if (share[label] > share[carried[i]])
         carried[i] = label;
+  }
 }
 
 static void mark_systole(TcMarker *marker, int slice, const TcMotion *motion) {

@@ -176,7 +176,7 @@ static void test_crop(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add("/learning/only-approved-masks", Fixture, NULL, set_up, test_only_approved_masks,
              tear_down);
   g_test_add("/learning/reconstruction", Fixture, NULL, set_up, test_reconstruction, tear_down);
