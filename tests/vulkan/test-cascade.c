@@ -109,7 +109,7 @@ static void train(TcBackend *backend, const char *checkpoint, int end, double *l
 }
 
 static void test_training(void) {
-  double wanted[STEPS], got[STEPS], resumed[STEPS];
+  double wanted[STEPS] = {0}, got[STEPS] = {0}, resumed[STEPS] = {0};
   train(cpu, "cpu.h5", STEPS, wanted);
   train(gpu, "gpu.h5", STEPS, got);
   train(cpu, "both.h5", 7, resumed);
