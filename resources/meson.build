@@ -1,5 +1,5 @@
 if get_option('gui')
-  window_resources = gnome.compile_resources('tc-window-resources', 'tc-window.gresource.xml',
+  window_resources = gnome.compile_resources('window-resources', 'tc-window.gresource.xml',
     c_name: 'tc_window',
     extra_args: '--manual-register',
   )

@@ -48,11 +48,8 @@ static gboolean close_study(gpointer data, GError **error) {
 }
 
 static void on_saved(gpointer owner, G_GNUC_UNUSED gpointer data, const GError *error) {
-  if (!error)
-    return;
-  g_autofree char *message = g_strdup_printf(
-      _("The edits are kept beside the study, but not yet in it: %s"), error->message);
-  notify_user(owner, message);
+  if (error)
+    notify_user(owner, error->message);
 }
 
 static void close_when_idle(TcDocument *self) {
@@ -63,7 +60,10 @@ static void close_when_idle(TcDocument *self) {
 }
 
 static gboolean save_study(gpointer data, GError **error) {
-  return tc_study_save(((Errand *)data)->document->study, error);
+  gboolean saved = tc_study_save(((Errand *)data)->document->study, error);
+  if (!saved)
+    g_prefix_error(error, _("The edits stay in the study’s journal for now. "));
+  return saved;
 }
 
 static void save_in_background(gpointer data) {

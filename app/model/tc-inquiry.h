@@ -14,8 +14,8 @@ typedef struct {
 
 TcInquiry *tc_inquiry_new(const TcRequest *request);
 
-/* Reads headers only, but may read many: it is for a worker. `inquiry` is the TcInquiry. */
-gboolean tc_inquiry_run(gpointer inquiry, GError **error);
+/* Reads headers only, but may read many: it is for a worker. `data` is the TcInquiry. */
+gboolean tc_inquiry_run(gpointer data, GError **error);
 
 void tc_inquiry_free(TcInquiry *inquiry);
 

@@ -191,7 +191,9 @@ static void continue_drag(TcPointer *pointer, double across, double down) {
     tc_view_state_adjust_grey(view, across / pointer->width, down / pointer->height);
     break;
   case TC_DRAG_STROKE:
-    tc_stroke_add_point(pointer->stroke, point);
+    /* A key may have brought another mask into view meanwhile. */
+    if (view->slice == pointer->pane.slice && view->frame == pointer->pane.frame)
+      tc_stroke_add_point(pointer->stroke, point);
     if (view->tool != TC_MODE_LASSO)
       show_draft(pointer, tc_stroke_preview(pointer->stroke));
     break;

@@ -98,6 +98,8 @@ static void on_opened(TcSession *self) {
   g_clear_object(&self->previous_view);
   self->previous_view = tc_view_state_copy(self->view);
   self->previous = g_steal_pointer(&self->document);
+  if (self->previous)
+    g_clear_pointer(&self->previous->contents->draft.labels, tc_array_unref);
   show(self, self->opening, self->opening->review->view);
 }
 

@@ -12,6 +12,7 @@
 #define COLOURS 128
 #define CELLS (1 << 15) /* five bits a channel */
 #define SAMPLE_STEP 5
+#define FAINTEST_TINT 6
 
 typedef struct {
   GifColorType entries[GREYS + COLOURS];
@@ -23,7 +24,8 @@ static GifColorType unpack(guint32 pixel) {
 }
 
 static gboolean is_grey(GifColorType colour) {
-  return colour.Red == colour.Green && colour.Green == colour.Blue;
+  return abs(colour.Red - colour.Green) <= FAINTEST_TINT &&
+         abs(colour.Blue - colour.Green) <= FAINTEST_TINT;
 }
 
 static const guint32 *get_row(cairo_surface_t *frame, int y) {
@@ -72,10 +74,17 @@ static Palette *make_palette(GPtrArray *frames, int width, int height) {
   return palette;
 }
 
-static guint8 look_up(const Palette *palette, GifColorType colour) {
+static int dither(int channel, int x, int y) {
+  static const int pattern[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+  return CLAMP(channel + pattern[y % 4][x % 4] - 8, 0, 255) >> 3;
+}
+
+/* A fixed pattern keeps a colour map from breaking into bands, and does not crawl as it plays. */
+static guint8 look_up(const Palette *palette, GifColorType colour, int x, int y) {
   if (is_grey(colour))
-    return colour.Red * GREYS / 256;
-  return palette->nearest[colour.Red >> 3 << 10 | colour.Green >> 3 << 5 | colour.Blue >> 3];
+    return colour.Green * GREYS / 256;
+  return palette->nearest[dither(colour.Red, x, y) << 10 | dither(colour.Green, x, y) << 5 |
+                          dither(colour.Blue, x, y)];
 }
 
 static gboolean put_frame(GifFileType *gif, const Palette *palette, cairo_surface_t *frame,
@@ -90,7 +99,7 @@ static gboolean put_frame(GifFileType *gif, const Palette *palette, cairo_surfac
   for (int y = 0; y < gif->SHeight; y++) {
     const guint32 *row = get_row(frame, y);
     for (int x = 0; x < gif->SWidth; x++)
-      line[x] = look_up(palette, unpack(row[x]));
+      line[x] = look_up(palette, unpack(row[x]), x, y);
     if (!EGifPutLine(gif, line, gif->SWidth))
       return FALSE;
   }

@@ -38,7 +38,7 @@ static Lattice make_lattice(const TcFlow *flow, const TcViewport *viewport, doub
   double bottom = MIN(seen.y + seen.height + MARGIN + pitch, flow->geometry->ny - 1);
   lattice.columns = MAX((int)(right / pitch) + 1 - lattice.first_column, 0);
   lattice.rows = MAX((int)(bottom / pitch) + 1 - lattice.first_row, 0);
-  Node *node = lattice.nodes = g_new(Node, (gsize)lattice.columns * lattice.rows);
+  Node *node = lattice.nodes = g_new0(Node, (gsize)lattice.columns * lattice.rows);
   for (int row = 0; row < lattice.rows; row++)
     for (int column = 0; column < lattice.columns; column++) {
       TcPoint start = {(lattice.first_column + column) * pitch, (lattice.first_row + row) * pitch};

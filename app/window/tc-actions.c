@@ -34,8 +34,8 @@ typedef enum {
 typedef struct {
   const char *name;
   Needs needs;
-  void (*run)(TcWindow *window, int argument);
   int argument;
+  void (*run)(TcWindow *window, int argument);
   void (*command)(TcSession *session);
 } Action;
 
@@ -182,9 +182,9 @@ static void run_file_action(TcWindow *window, int action) {
 }
 
 #define COMMAND(name, needs, function)                                                             \
-  { name, needs, NULL, 0, function }
+  { name, needs, 0, NULL, function }
 #define RUN(name, needs, function, argument)                                                       \
-  { name, needs, function, argument, NULL }
+  { name, needs, argument, function, NULL }
 #define FILES(name, needs, action) RUN(name, needs, run_file_action, action)
 
 static const Action actions[] = {

@@ -2,8 +2,8 @@
 
 #include "window/tc-application.h"
 
-#include "resources/tc-window-resources.h"
-#include "ui/tc-ui-resources.h"
+#include "resources/window-resources.h"
+#include "ui/ui-resources.h"
 #include "window/tc-window.h"
 
 #include <glib-unix.h>

@@ -4,11 +4,10 @@
  */
 #include "config.h"
 
-#include "view/tc-scene-drawing.h"
+#include "study/tc-files.h"
 #include "window/tc-application.h"
 #include "window/tc-window.h"
 
-#include <glib/gstdio.h>
 #include <time.h>
 
 #define CHANGES 60
@@ -147,15 +146,6 @@ static void time_redrawing(TcWindow *window) {
   time_changes(window, "Frame of every slice, all overlays", "frame", contents->geometry.frames);
 }
 
-static void remove_tree(const char *path) {
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *child = g_build_filename(path, name, NULL);
-    remove_tree(child);
-  }
-  g_remove(path);
-}
-
 int main(int argc, char **argv) {
   const char *input = argc > 1 && g_file_test(argv[1], G_FILE_TEST_EXISTS) ? argv[1] : NULL;
   g_print("Input: %s\n", input ? input : "the phantom");
@@ -171,6 +161,6 @@ int main(int argc, char **argv) {
   TcWindow *window = time_opening(GTK_APPLICATION(application), path);
   time_redrawing(window);
   close_window(window);
-  remove_tree(folder);
+  tc_remove_folder(folder);
   return 0;
 }

@@ -3,6 +3,11 @@ if have_window
     python_tests += {'name': 'window-' + name, 'script': files('test_@0@.py'.format(name))}
   endforeach
 
+  test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true),
+    args: files('../../resources/org.tricine.Tricine.desktop'))
+  test('metainfo', find_program('appstreamcli', required: false, disabler: true),
+    args: ['validate', '--no-net', files('../../resources/org.tricine.Tricine.metainfo.xml')])
+
   benchmark('window', find_program('xvfb-run', required: false, disabler: true),
     args: ['-a', '-s', '-screen 0 1280x720x24',
       executable('bench-window', 'bench-window.c', dependencies: window),

@@ -4,6 +4,7 @@
 #include "model/tc-library.h"
 #include "model/tc-pointer.h"
 #include "model/tc-review-commands.h"
+#include "study/tc-files.h"
 #include "study/tc-pipeline.h"
 #include "support/tc-fixture.h"
 
@@ -18,9 +19,17 @@ typedef struct {
   GString *messages;
 } Fixture;
 
+static void close_session(gpointer session) {
+  tc_session_close(session);
+  tc_jobs_finish();
+}
+
 static void set_up(Fixture *fixture, G_GNUC_UNUSED gconstpointer data) {
   fixture->session = tc_session_new();
   fixture->messages = g_string_new(NULL);
+  /* Queued after the removal of the test's folder, and so done before it. */
+  g_free(tc_fixture_path(""));
+  g_test_queue_destroy(close_session, fixture->session);
   g_signal_connect_swapped(fixture->session, "failed", G_CALLBACK(g_string_append),
                            fixture->messages);
   g_signal_connect_swapped(fixture->session, "notice", G_CALLBACK(g_string_append),
@@ -28,8 +37,6 @@ static void set_up(Fixture *fixture, G_GNUC_UNUSED gconstpointer data) {
 }
 
 static void tear_down(Fixture *fixture, G_GNUC_UNUSED gconstpointer data) {
-  tc_session_close(fixture->session);
-  tc_jobs_finish();
   g_assert_cmpstr(fixture->messages->str, ==, "");
   g_assert_finalize_object(fixture->session);
   g_string_free(fixture->messages, TRUE);
@@ -223,7 +230,9 @@ static void test_library(Fixture *fixture, G_GNUC_UNUSED gconstpointer data) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
+  g_autofree char *data = g_dir_make_tmp("tricine-data-XXXXXX", NULL);
+  g_setenv("XDG_DATA_HOME", data, TRUE);
 #define ADD(name, test) g_test_add("/session/" name, Fixture, NULL, set_up, test, tear_down)
   ADD("failure-keeps-the-study", test_failure_keeps_the_study);
   ADD("cancel-goes-back", test_cancel_goes_back);
@@ -233,5 +242,7 @@ int main(int argc, char **argv) {
   ADD("stroke", test_stroke);
   ADD("insertion-point", test_insertion_point);
   ADD("library", test_library);
-  return g_test_run();
+  int status = g_test_run();
+  tc_remove_folder(data);
+  return status;
 }
