@@ -129,10 +129,9 @@ static void on_finished(TcLearningWindow *self, const GError *error) {
   if (held == 0)
     g_string_append(text, _("No patient was left to compare on, so the new model is untested."));
   else
-    g_string_append_printf(text,
-                           ngettext("Compared on %u study that neither model has seen.",
-                                    "Compared on %u studies that neither model has seen.", held),
-                           held);
+    g_string_append_printf(
+        text, ngettext("Compared on %u held-out study.", "Compared on %u held-out studies.", held),
+        held);
   gtk_label_set_text(self->verdict, text->str);
   adw_bin_set_child(self->comparison, held > 0 ? make_comparison(learnt) : NULL);
   gtk_stack_set_visible_child_name(self->pages, "result");
