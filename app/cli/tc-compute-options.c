@@ -50,7 +50,7 @@ TcDevice *tc_compute_options_open_device(TcComputeOptions *options, GError **err
     return options->device;
   options->device = tc_device_open(kind, options->threads, error);
   if (options->device && options->profile)
-    tc_backend_start_profile(tc_device_get_backend(options->device));
+    tc_device_start_profile(options->device);
   return options->device;
 }
 
@@ -91,6 +91,11 @@ TcStudy *tc_compute_options_run(TcComputeOptions *options, TcScan *scan, const c
   g_source_remove(on_interrupt);
   g_source_remove(on_terminate);
   tc_meter_hide(place->meter);
+  if (study && !options->described) {
+    g_autofree char *description = tc_device_describe(options->device);
+    g_printerr("%s\n", description);
+    options->described = TRUE;
+  }
   return study;
 }
 

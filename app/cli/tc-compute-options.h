@@ -9,7 +9,8 @@ typedef struct {
   char *device_name, *model_path;
   int threads;
   gboolean profile;
-  TcDevice *device; /* once opened */
+  gboolean described; /* the device has been named on standard error */
+  TcDevice *device;   /* once opened */
   TcModel *model;
   GCancellable *interruption; /* once a run has begun: cancelled by SIGINT and SIGTERM */
 } TcComputeOptions;

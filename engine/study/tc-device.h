@@ -21,6 +21,12 @@ TcBackend *tc_device_get_backend(TcDevice *device);
  * the CPU and is TRUE: the work is then worth another try. */
 gboolean tc_device_fall_back(TcDevice *device, const GError *cause);
 
+/* On this back end, and on any that takes over from it. */
+void tc_device_start_profile(TcDevice *device);
+
+/* Sentences that name the back end and, where a GPU was wanted, say why it is not one. */
+char *tc_device_describe(TcDevice *device);
+
 /* A sentence that says why it fell back, or NULL. */
 const char *tc_device_get_notice(const TcDevice *device);
 
