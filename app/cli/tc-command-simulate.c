@@ -1,20 +1,10 @@
 #include "base/tc-error.h"
 #include "cli/tc-cli.h"
 #include "cli/tc-input-options.h"
-#include "study/tc-input.h"
+#include "cli/tc-sampling-options.h"
 #include "study/tc-pipeline.h"
 
 #include <glib/gi18n.h>
-
-static gboolean parse_pattern(const char *name, TcPattern *pattern, GError **error) {
-  if (!name || g_ascii_strcasecmp(name, "random") == 0)
-    *pattern = TC_PATTERN_RANDOM;
-  else if (g_ascii_strcasecmp(name, "lattice") == 0)
-    *pattern = TC_PATTERN_LATTICE;
-  else
-    return tc_cli_misuse(error, _("--pattern takes random or lattice, and not “%s”"), name);
-  return TRUE;
-}
 
 static gboolean simulate(const char *input, const TcScanOptions *options,
                          const TcUndersampling *undersampling, const char *output, GError **error) {
@@ -32,34 +22,23 @@ static gboolean simulate(const char *input, const TcScanOptions *options,
 }
 
 static gboolean run(GOptionContext *context, GStrv *arguments, GError **error) {
-  g_autofree char *output = NULL, *pattern = NULL;
-  TcUndersampling undersampling = TC_UNDERSAMPLING_DEFAULT;
-  gint64 seed = undersampling.seed;
+  g_autofree char *output = NULL;
+  g_auto(TcSamplingOptions) sampling = {0};
   g_auto(TcInputOptions) input = {0};
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("The file to write"), N_("SCAN.h5")},
-      {"acceleration", 0, 0, G_OPTION_ARG_INT, &undersampling.acceleration,
-       N_("Keep one line in N; 8 by default"), "N"},
-      {"pattern", 0, 0, G_OPTION_ARG_STRING, &pattern, N_("Which lines to keep; random by default"),
-       "random|lattice"},
-      {"seed", 0, 0, G_OPTION_ARG_INT64, &seed,
-       N_("The seed of the pattern and the simulated phase; 1 by default"), "N"},
       G_OPTION_ENTRY_NULL,
   };
   tc_input_options_add(&input, context);
+  tc_sampling_options_add(&sampling, context);
   TcScanOptions options;
+  TcUndersampling undersampling;
   if (!tc_cli_parse(context, entries, arguments, 1, 1, error) ||
       !tc_input_options_get(&input, &options, error) ||
-      !parse_pattern(pattern, &undersampling.pattern, error))
+      !tc_sampling_options_get(&sampling, &undersampling, error))
     return FALSE;
   if (!output)
     return tc_cli_misuse(error, _("-o is missing"));
-  if (undersampling.acceleration < 1 || undersampling.acceleration > TC_MAX_ACCELERATION)
-    return tc_cli_misuse(error, _("--acceleration takes a number from 1 to %d"),
-                         TC_MAX_ACCELERATION);
-  if (seed < 0 || seed > G_MAXUINT32)
-    return tc_cli_misuse(error, _("--seed takes a number from 0 to %u"), G_MAXUINT32);
-  undersampling.seed = seed;
   return simulate((*arguments)[0], &options, &undersampling, output, error);
 }
 
