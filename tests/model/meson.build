@@ -1,6 +1,3 @@
-# On a busy machine, threads that spin while they wait make a small stack fifty times slower.
-test_env.set('OMP_WAIT_POLICY', 'passive')
-
 c_tests += [
   {'name': 'view', 'sources': files('test-view.c'), 'dependencies': [model]},
   {'name': 'scene', 'sources': files('test-scene.c'), 'dependencies': [view]},
