@@ -20,5 +20,6 @@ app_sources += files(
   'tc-compute-options.c',
   'tc-input-options.c',
   'tc-meter.c',
+  'tc-model-output.c',
   'tc-sampling-options.c',
 )

@@ -5,6 +5,7 @@
 #include "io/tc-text.h"
 #include "learn/tc-evaluation.h"
 #include "report/tc-report-file.h"
+#include "report/tc-table.h"
 #include "train/tc-subject.h"
 
 #include <glib/gi18n.h>
@@ -27,20 +28,13 @@ static GString *start_table(void) {
   return g_string_append(table, "\r\n");
 }
 
-/* Whatever a spreadsheet would take for a separator, a quote or a formula becomes "_". */
-static void append_name(GString *table, const char *name) {
-  g_autofree char *valid = g_utf8_make_valid(name, -1);
-  g_auto(GStrv) parts = g_regex_split_simple("^\\s*[=+@-]|[\",\\r\\n]", valid, 0, 0);
-  g_autofree char *plain = g_strjoinv("_", parts);
-  g_string_append_printf(table, "\"%s\",", plain);
-}
-
 static void add_row(const Job *job, const char *path, guint iteration, const TcScorecard *card) {
   const TcUndersampling *undersampling = &job->undersampling;
   g_autofree char *name = g_path_get_basename(path);
-  append_name(job->table, name);
-  append_name(job->table, tc_model_get_name(job->compute->model));
-  g_string_append_printf(job->table, "%d,%s,%u,%u", undersampling->acceleration,
+  tc_table_append_text(job->table, name);
+  g_string_append_c(job->table, ',');
+  tc_table_append_text(job->table, tc_model_get_name(job->compute->model));
+  g_string_append_printf(job->table, ",%d,%s,%u,%u", undersampling->acceleration,
                          undersampling->pattern == TC_PATTERN_LATTICE ? "lattice" : "random",
                          undersampling->seed, iteration);
   for (TcScore score = 0; score < TC_N_SCORES; score++) {

@@ -1,9 +1,7 @@
-#include "base/tc-error.h"
 #include "cli/tc-cli.h"
 #include "cli/tc-compute-options.h"
-#include "io/tc-output.h"
+#include "cli/tc-model-output.h"
 #include "learn/tc-learn.h"
-#include "study/tc-files.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -12,21 +10,6 @@ enum {
   MOST_STEPS = 1000000,
   WORST_CASES = 10
 };
-
-/* Before the work, so that minutes are not spent on a model that cannot be saved. */
-static gboolean check_output(const char *path, const char *parent_path, GError **error) {
-  g_autofree char *name = g_filename_display_name(path), *resolved = tc_resolve_path(path);
-  g_autofree char *parent = parent_path ? tc_resolve_path(parent_path) : NULL;
-  if (g_strcmp0(resolved, parent) == 0)
-    return tc_fail(error, TC_ERROR_INVALID, _("The output would overwrite the input"));
-  g_autoptr(TcModel) replaced =
-      g_file_test(path, G_FILE_TEST_IS_REGULAR) ? tc_model_open(path, NULL) : NULL;
-  if (!replaced && g_file_test(path, G_FILE_TEST_EXISTS))
-    return tc_fail(error, TC_ERROR_INVALID, _("“%s” exists and is no model, so it is not replaced"),
-                   name);
-  g_autoptr(TcOutput) trial = tc_output_new(path, error);
-  return trial != NULL;
-}
 
 static void show_progress(const TcLearningProgress *progress, gpointer meter) {
   g_autofree char *step = g_strdup_printf(_("%s, step %d of %d, loss %.3f"), progress->text,
@@ -88,7 +71,7 @@ static gboolean run(GOptionContext *context, GStrv *arguments, GError **error) {
     return tc_cli_misuse(error, _("Name the model to write with -o"));
   if (steps < 1 || steps > MOST_STEPS)
     return tc_cli_misuse(error, _("--steps takes a number from 1 to %d"), MOST_STEPS);
-  if (!check_output(output, compute.model_path, error) ||
+  if (!tc_model_output_check(output, compute.model_path, error) ||
       !tc_compute_options_prepare(&compute, error))
     return FALSE;
 

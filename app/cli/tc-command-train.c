@@ -1,6 +1,8 @@
 #include "cli/tc-cli.h"
 #include "cli/tc-compute-options.h"
 #include "cli/tc-meter.h"
+#include "cli/tc-model-output.h"
+#include "learn/tc-adoption.h"
 #include "train/tc-course.h"
 
 #include <glib/gi18n.h>
@@ -68,14 +70,15 @@ static gboolean run(GOptionContext *context, GStrv *arguments, GError **error) {
   if (!output)
     return tc_cli_misuse(error, _("Name the model to write with -o"));
   g_autoptr(TcRecipe) recipe = tc_recipe_open((*arguments)[0], error);
-  if (!recipe)
+  if (!recipe || !tc_model_output_check(output, compute.model_path, error))
     return FALSE;
   if (recipe->has_architecture && compute.model_path)
     return tc_cli_misuse(error,
                          _("A recipe with a [model] section starts afresh, and takes no --model"));
   g_autoptr(TcModel) parent = NULL;
   Watcher watcher = {0};
-  if ((!recipe->has_architecture && !(parent = tc_model_open(compute.model_path, error))) ||
+  if ((!recipe->has_architecture &&
+       !(parent = tc_adoption_open_model(compute.model_path, error))) ||
       !(watcher.device = tc_compute_options_open_device(&compute, error)))
     return FALSE;
 

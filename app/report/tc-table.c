@@ -15,8 +15,7 @@ GString *tc_table_new(void) {
   return g_string_append(table, "\r\n");
 }
 
-/* Quoted, and behind an apostrophe where a spreadsheet would run it as a formula. */
-static void append_text(GString *table, const char *text) {
+void tc_table_append_text(GString *table, const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   g_autoptr(GString) field = g_string_new(valid);
   char first = valid[strspn(valid, " ")];
@@ -55,9 +54,9 @@ gboolean tc_table_add(GString *table, const char *name, TcStudy *study, GError *
   const TcStudyInfo *info = tc_study_get_info(study);
   const TcReview *review = snapshot->review;
 
-  append_text(table, name);
+  tc_table_append_text(table, name);
   g_string_append_printf(table, ",%s,", tc_status_to_string(review->status));
-  append_text(table, info->model_name);
+  tc_table_append_text(table, info->model_name);
   add_number(table, tc_study_get_acceleration(study));
   g_string_append_printf(table, ",%d,%d,%d", info->synthetic, info->simulated,
                          tc_report_count_masks(review, TC_MASK_CORRECTED));

@@ -12,11 +12,6 @@ typedef struct {
       *run_ends; /* the first and last node of its run by frame, else the node itself */
 } Scheduler;
 
-static gsize bytes_of(const Scheduler *scheduler, const TcNode *node) {
-  return tc_shape_count(node->shape) *
-         (node->params.precision == TC_HALF ? scheduler->half_bytes : sizeof(float));
-}
-
 static gboolean treats_frames_alone(const TcNode *node) {
   switch (node->op) {
   case TC_OP_CONV_KERNEL_GRADIENT:
@@ -46,7 +41,7 @@ static void find_runs(const Scheduler *scheduler, gsize large_bytes) {
     while (run.end < (int)steps->len && can_join(nodes[run.first], nodes[run.end]))
       run.end++;
     for (int i = run.first; i < run.end - 1; i++)
-      run.by_frame |= bytes_of(scheduler, nodes[i]) >= large_bytes;
+      run.by_frame |= tc_node_bytes(nodes[i], scheduler->half_bytes) >= large_bytes;
     for (int i = run.first; i < run.end; i++) {
       int id = nodes[i]->id;
       scheduler->run_starts[id] = run.by_frame ? nodes[run.first]->id : id;
@@ -87,13 +82,14 @@ static void place_nodes(const Scheduler *scheduler, const TcGraph *graph) {
     const TcNode *node = graph->nodes->pdata[id];
     gboolean needed_leaf = tc_node_is_leaf(node) && scheduler->last_readers[id] != TC_NOT_READ;
     schedule->places[id].offset =
-        needed_leaf ? (gssize)tc_arena_take(common, bytes_of(scheduler, node), 0, TC_READ_FOR_EVER)
+        needed_leaf ? (gssize)tc_arena_take(common, tc_node_bytes(node, scheduler->half_bytes), 0,
+                                            TC_READ_FOR_EVER)
                     : -1;
   }
   for (guint i = 0; i < schedule->steps->len; i++) {
     const TcNode *node = schedule->steps->pdata[i], *addend = spent_addend(scheduler, node);
     TcPlace *place = &schedule->places[node->id];
-    gsize bytes = bytes_of(scheduler, node);
+    gsize bytes = tc_node_bytes(node, scheduler->half_bytes);
     int last = last_use(scheduler, node);
     if (addend)
       place->offset = schedule->places[addend->id].offset;

@@ -106,6 +106,12 @@ static inline gsize tc_shape_count(TcShape shape) {
   return (gsize)shape.t * shape.y * shape.x * shape.c;
 }
 
+/* Where a TC_HALF element takes `half_bytes`. */
+static inline gsize tc_node_bytes(const TcNode *node, gsize half_bytes) {
+  return tc_shape_count(node->shape) *
+         (node->params.precision == TC_HALF ? half_bytes : sizeof(float));
+}
+
 static inline gboolean tc_shape_equal(TcShape a, TcShape b) {
   return a.t == b.t && a.y == b.y && a.x == b.x && a.c == b.c;
 }

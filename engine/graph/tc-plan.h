@@ -12,14 +12,10 @@ typedef struct {
 } TcPlan;
 
 /* Leaves and outputs keep their memory; that of any other node is reused after its last reader.
- * A node never overlaps its inputs. `half_bytes` is the size of a TC_HALF element. */
+ * A node never overlaps its inputs. `half_bytes` is the size of a TC_HALF element; for `alignment`
+ * and `piece_bytes` see tc_arena_new(). */
 TcPlan *tc_plan_new(const TcGraph *graph, TcNode *const *outputs, int n_outputs, gsize half_bytes,
-                    gsize alignment);
-
-/* Likewise, for an arena that is cut into pieces of `piece_bytes`, a multiple of `alignment`: no
- * tensor crosses a cut, unless it is larger than a piece. */
-TcPlan *tc_plan_new_in_pieces(const TcGraph *graph, TcNode *const *outputs, int n_outputs,
-                              gsize half_bytes, gsize alignment, gsize piece_bytes);
+                    gsize alignment, gsize piece_bytes);
 void tc_plan_free(TcPlan *plan);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcPlan, tc_plan_free)

@@ -127,9 +127,9 @@ TcGpuSchedule *tc_gpu_schedule_new(const TcTraits *traits, TcNode *const *output
   g_autoptr(TcGpuSchedule) schedule = g_new(TcGpuSchedule, 1);
   *schedule = (TcGpuSchedule){
       .traits = *traits,
-      .plan = tc_plan_new_in_pieces(outputs[0]->graph, outputs, n_outputs, traits->half ? 2 : 4,
-                                    MAX(traits->alignment, 256), /* whole cache lines */
-                                    traits->buffer_bytes),
+      .plan = tc_plan_new(outputs[0]->graph, outputs, n_outputs, traits->half ? 2 : 4,
+                          MAX(traits->alignment, 256), /* whole cache lines */
+                          traits->buffer_bytes),
       .dispatches = g_array_new(FALSE, FALSE, sizeof(TcDispatch)),
       .buffer_bytes = g_array_new(FALSE, TRUE, sizeof(gsize)),
       .tables = g_byte_array_new(),

@@ -25,7 +25,7 @@ static void test_plan_never_overwrites_what_is_read_later(void) {
       parts[1].term.to = g_rand_int_range(random, 0, 9);
       last = tc_mix(parts, 2, (TcParams){0});
     }
-    g_autoptr(TcPlan) plan = tc_plan_new(graph, &last, 1, 2, 16);
+    g_autoptr(TcPlan) plan = tc_plan_new(graph, &last, 1, 2, 16, G_MAXSIZE);
     TcNode **nodes = (TcNode **)graph->nodes->pdata;
     gsize total = 0;
     for (int id = 1; id <= last->id; id++) {
@@ -42,7 +42,7 @@ static void test_plan_drops_unneeded_nodes(void) {
   g_autoptr(TcGraph) graph = tc_graph_new();
   TcNode *x = tc_input(graph, (TcShape){1, 2, 2, 4}), *unneeded = tc_softmax(x);
   TcNode *sum = tc_sum(x, TC_PIXELS);
-  g_autoptr(TcPlan) plan = tc_plan_new(graph, &sum, 1, 2, 16);
+  g_autoptr(TcPlan) plan = tc_plan_new(graph, &sum, 1, 2, 16, G_MAXSIZE);
   g_assert_cmpuint(plan->steps->len, ==, 1);
   g_assert_cmpint(plan->offsets[unneeded->id], ==, -1);
 }

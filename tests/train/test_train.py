@@ -77,6 +77,7 @@ class Train(CommandTest):
         self.assert_refused("not finished", *train, "--stage", "joint")
         self.assert_refused("no stage", *train, "--stage", "other", status=2)
         self.assert_refused("nowhere", *train, "--data", "nowhere")
+        self.assert_refused("is no model", "train", RECIPE, "-o", "subjects/README.md", *OPTIONS)
         self.assert_refused("absent.ini", "train", "absent.ini", "-o", "model.h5")
 
     def test_a_checkpoint_of_other_settings_is_refused(self) -> None:
