@@ -8,8 +8,22 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+/* An idle OpenMP thread spins for milliseconds, and on a busy machine that starves the thread it is
+ * waiting for: a run can take fifty times as long. The library reads its settings only as it is
+ * loaded, so they take a fresh start. OpenBLAS is spared starting threads that are never used. */
+static void restart_with_patient_threads(char **argv) {
+  if (g_getenv("GOMP_SPINCOUNT") || g_getenv("OMP_WAIT_POLICY"))
+    return;
+  g_setenv("GOMP_SPINCOUNT", "2000", TRUE);
+  g_setenv("OPENBLAS_NUM_THREADS", "1", FALSE);
+  execv((const char *)getauxval(AT_EXECFN), argv);
+}
 
 int main(int argc, char **argv) {
+  restart_with_patient_threads(argv);
   setlocale(LC_ALL, "");
   bindtextdomain(GETTEXT_PACKAGE, TC_LOCALE_DIR);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");

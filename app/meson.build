@@ -7,8 +7,7 @@ subdir('report')
 subdir('model')
 subdir('view')
 subdir('cli')
-have_window = get_option('gui')
-if have_window
+if get_option('gui')
   subdir('window')
 endif
 

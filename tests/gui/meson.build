@@ -1,4 +1,4 @@
-if have_window
+if get_option('gui')
   foreach name : ['looking', 'reviewing']
     python_tests += {'name': 'window-' + name, 'script': files('test_@0@.py'.format(name))}
   endforeach
@@ -12,7 +12,7 @@ if have_window
     args: ['-a', '-s', '-screen 0 1280x720x24',
       executable('bench-window', 'bench-window.c', dependencies: window),
       meson.project_source_root() / '../shared/data/sunnybrook/val/SCD0000301/dicom'],
-    env: {'GSK_RENDERER': 'cairo', 'GTK_A11Y': 'none'},
+    env: {'GSK_RENDERER': 'cairo', 'GTK_A11Y': 'none', 'GOMP_SPINCOUNT': '2000'},
     timeout: 600,
   )
 endif

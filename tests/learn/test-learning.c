@@ -24,7 +24,14 @@ typedef struct {
 
 static void set_up(Fixture *fixture, G_GNUC_UNUSED gconstpointer data) {
   const TcWidths narrow = {.levels = 1, .widths = {4}};
-  TcArchitecture architecture = {1, 1, 0, narrow, narrow, narrow, narrow, narrow, {8, 6, 16}, 1};
+  TcArchitecture architecture = {.iterations = 1,
+                                 .motion_every = 1,
+                                 .reconstruction = narrow,
+                                 .motion = narrow,
+                                 .segmentation = narrow,
+                                 .locator = narrow,
+                                 .views = {8, 6, 16},
+                                 .seed = 1};
   g_autoptr(TcModel) built = tc_build_model(&architecture);
   g_autoptr(GBytes) file =
       tc_model_serialise(built, &(TcProvenance){.name = "tiny", .data = "Its terms.\n"}, NULL);
