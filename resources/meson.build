@@ -1,9 +1,21 @@
+datadir = get_option('datadir')
+docdir = datadir / 'doc/tricine'
+
+man_page = configure_file(input: 'tricine.1.in', output: 'tricine.1',
+  configuration: {'VERSION': meson.project_version(), 'DOCDIR': get_option('prefix') / docdir},
+)
+install_man(man_page)
+completion = files('completion.bash')
+install_data(completion, rename: 'tricine', install_dir: datadir / 'bash-completion/completions')
+install_data('../README.md', '../CHANGELOG.md', '../LICENSE', install_dir: docdir)
+install_subdir('../docs', install_dir: docdir)
+install_subdir('../recipes', install_dir: docdir)
+
 if get_option('gui')
   window_resources = gnome.compile_resources('window-resources', 'tc-window.gresource.xml',
     c_name: 'tc_window',
     extra_args: '--manual-register',
   )
-  datadir = get_option('datadir')
   install_data('org.tricine.Tricine.desktop', install_dir: datadir / 'applications')
   install_data('org.tricine.Tricine.metainfo.xml', install_dir: datadir / 'metainfo')
   install_data('org.tricine.Tricine.xml', install_dir: datadir / 'mime/packages')

@@ -34,6 +34,7 @@ subdir('edit')
 subdir('learn')
 subdir('model')
 subdir('gui')
+subdir('install')
 subdir('bench')
 
 foreach entry : c_tests
