@@ -22,12 +22,19 @@ static void restart_with_patient_threads(char **argv) {
   execv((const char *)getauxval(AT_EXECFN), argv);
 }
 
+/* Run from the build folder, the program finds its catalogues in po/, beside its own app/. */
+static void bind_catalogues(void) {
+  g_autofree char *folder = g_path_get_dirname((const char *)getauxval(AT_EXECFN));
+  g_autofree char *built = g_build_filename(folder, "..", "po", NULL);
+  bindtextdomain(GETTEXT_PACKAGE, g_file_test(built, G_FILE_TEST_IS_DIR) ? built : TC_LOCALE_DIR);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+}
+
 int main(int argc, char **argv) {
   restart_with_patient_threads(argv);
   setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, TC_LOCALE_DIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  textdomain(GETTEXT_PACKAGE);
+  bind_catalogues();
 
   const TcCommand *command = argc > 1 ? tc_cli_find(argv[1]) : NULL;
   if (command)

@@ -1,2 +1,3 @@
-# `ninja -C build tricine-pot` writes the template. LINGUAS lists the languages to build.
-i18n.gettext('tricine', preset: 'glib')
+# LINGUAS lists the languages to build. docs/languages.md says how to update them.
+catalogues = i18n.gettext('tricine', preset: 'glib',
+  args: ['--no-location', '--add-comments=Translators'])[0]

@@ -35,6 +35,7 @@ subdir('learn')
 subdir('model')
 subdir('gui')
 subdir('install')
+subdir('languages')
 subdir('bench')
 
 foreach entry : c_tests

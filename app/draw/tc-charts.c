@@ -18,6 +18,7 @@ static TcPlot plot_over_beat(const TcAnalysis *analysis, const char *title) {
 TcPlot tc_volume_plot(const TcAnalysis *analysis) {
   gboolean relative = isnan(analysis->volumes->voxel_ml);
   double *const *curves = relative ? analysis->curves_percent : analysis->curves_ml;
+  /* xgettext:no-c-format */
   TcPlot plot = plot_over_beat(analysis, relative ? _("Volume (% of LV at ED)") : _("Volume (mL)"));
   plot.series[0] = (TcSeries){tc_label_name(TC_LABEL_LV), curves[TC_LABEL_LV]};
   plot.series[1] = (TcSeries){tc_label_name(TC_LABEL_RV), curves[TC_LABEL_RV]};

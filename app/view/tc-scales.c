@@ -8,7 +8,7 @@
 TcLegend tc_legend_of_pane(const TcScene *scene, const TcPane *pane) {
   const TcViewState *view = scene->view;
   if (pane->kind == TC_PANE_DIFFERENCE)
-    return (TcLegend){{TC_COLOURS_HEAT, 0, 20}, _("% of white")};
+    return (TcLegend){{TC_COLOURS_HEAT, 0, 20}, /* xgettext:no-c-format */ _("% of white")};
   if (pane->kind == TC_PANE_SAMPLING)
     return (TcLegend){{TC_COLOURS_GREY, -0.1, 1.1}, NULL};
   if (pane->kind == TC_PANE_IMAGE && view->image == TC_IMAGE_PHASE)
