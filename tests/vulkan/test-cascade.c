@@ -155,9 +155,9 @@ static void test_small(void) {
 }
 
 int main(int argc, char **argv) {
-  if (!tc_pretend_start()) /* first, as isolating the folders hides the drivers */
+  if (!tc_pretend_start())
     return 0;
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   cpu = tc_cpu_new(1, TC_CPU_EXACT);
   gpu = tc_vulkan_new(TC_VULKAN_ANY, NULL);
   g_test_add_func("/agreement/cascade", test_cascade);
