@@ -1,5 +1,5 @@
 /* Times the shipped network on the phantom at 8-fold, and writes what went in and what came out for
- * pytorch_peer.py to repeat. Usage: bench-cascade FOLDER [exact] */
+ * pytorch_peer.py to repeat. Usage: bench-cascade FOLDER */
 #include "cpu/tc-cpu.h"
 #include "graph/tc-gradient.h"
 #include "graph/tc-ops.h"
@@ -112,18 +112,22 @@ static void time_training(const Bench *bench) {
   measure(bench, "training", instance, inputs, outputs);
 }
 
+static void save(const char *folder, const char *name, GBytes *bytes) {
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  g_assert_true(
+      g_file_set_contents(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL));
+}
+
 int main(int argc, char **argv) {
-  g_assert_cmpint(argc, >, 1);
-  g_autofree char *tensors = g_build_filename(argv[1], "tensors.h5", NULL);
-  g_autofree char *model_path = g_build_filename(argv[1], "model.h5", NULL);
+  g_assert_cmpint(argc, ==, 2);
   g_autoptr(TcModel) model = tc_model_open(NULL, NULL);
-  g_autoptr(TcBackend) backend = tc_cpu_new(0, argc > 2 ? TC_CPU_EXACT : TC_CPU_FAST);
-  g_auto(TcH5) file = tc_h5_open_for_writing(tensors, NULL);
-  GBytes *bytes = tc_model_get_bytes(model);
-  g_assert_true(g_file_set_contents(model_path, g_bytes_get_data(bytes, NULL),
-                                    g_bytes_get_size(bytes), NULL));
+  g_autoptr(TcBackend) backend = tc_cpu_new(0, TC_CPU_FAST);
+  g_auto(TcH5) file = tc_h5_create_in_memory();
   Bench bench = {model, backend, file};
   time_inference(&bench);
   time_training(&bench);
+  g_autoptr(GBytes) tensors = tc_h5_get_bytes(file);
+  save(argv[1], "tensors.h5", tensors);
+  save(argv[1], "model.h5", tc_model_get_bytes(model));
   return 0;
 }
