@@ -1,28 +1,128 @@
 #include "base/tc-fft.h"
 
+#include <fftw3.h>
 #include <math.h>
 #include <string.h>
 
-fftwf_plan tc_fft_plan(int n, TcFftDirection direction) {
+enum {
+  WIDTH = 2 * TC_FFT_LANES
+};
+
+/* Spelt out, or the compiler vectorises across the rows instead of along them. */
+typedef float Vector __attribute__((vector_size(32), may_alias));
+enum {
+  VECTORS = WIDTH * sizeof(float) / sizeof(Vector)
+};
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define FOR_EACH_ISA __attribute__((target_clones("avx2", "default")))
+#else
+#define FOR_EACH_ISA
+#endif
+
+/* FFTW has vector code only for prime factors up to 13, and is ten times slower on a matrix such as
+ * CMRxRecon's 246 = 41 x 6. So n is split in two, and the awkward factor is summed directly. */
+struct TcFftPlan {
+  int awkward, smooth; /* their product is n */
+  fftwf_plan rest;
+  float complex *roots;    /* [awkward] */
+  float complex *twiddles; /* [smooth][awkward] */
+};
+
+static float *new_buffer(int n) {
+  return g_aligned_alloc(n, sizeof(float) * WIDTH, 64);
+}
+
+static TcFftPlan *new_plan(int n, TcFftDirection direction) {
+  int awkward = n;
+  for (int factor = 2; factor <= 13; factor++)
+    while (awkward % factor == 0)
+      awkward /= factor;
+  TcFftPlan *plan = g_new(TcFftPlan, 1);
+  *plan = (TcFftPlan){awkward, n / awkward, NULL, g_new(float complex, awkward),
+                      g_new(float complex, n)};
+  for (int k = 0; k < awkward; k++) {
+    plan->roots[k] = cexp(2 * G_PI * I * direction * k / awkward);
+    for (int j = 0; j < plan->smooth; j++)
+      plan->twiddles[j * awkward + k] = cexp(2 * G_PI * I * direction * j * k / n);
+  }
+  fftwf_complex *in = (fftwf_complex *)new_buffer(n), *out = (fftwf_complex *)new_buffer(n);
+  int lanes = awkward * TC_FFT_LANES;
+  /* A measured plan could change the last bits from run to run. */
+  plan->rest =
+      fftwf_plan_many_dft(1, &plan->smooth, lanes, awkward > 1 ? out : in, NULL, lanes, 1, out,
+                          NULL, lanes, 1, direction, FFTW_ESTIMATE | FFTW_DESTROY_INPUT);
+  g_aligned_free(in);
+  g_aligned_free(out);
+  return plan;
+}
+
+const TcFftPlan *tc_fft_plan(int n, TcFftDirection direction) {
   static GMutex planner; /* of FFTW's calls, only those that execute are thread-safe */
   static GHashTable *plans;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&planner);
-  (void)locker;
+  gpointer key = GINT_TO_POINTER(n * direction);
+  g_mutex_lock(&planner);
   if (!plans)
     plans = g_hash_table_new(NULL, NULL);
-  gpointer key = GINT_TO_POINTER(n * direction);
-  fftwf_plan plan = g_hash_table_lookup(plans, key);
-  if (!plan) {
-    fftwf_complex *in = fftwf_alloc_complex(n * TC_FFT_LANES);
-    fftwf_complex *out = fftwf_alloc_complex(n * TC_FFT_LANES);
-    /* A measured plan could change the last bits from run to run. */
-    plan = fftwf_plan_many_dft(1, &n, TC_FFT_LANES, in, NULL, TC_FFT_LANES, 1, out, NULL,
-                               TC_FFT_LANES, 1, direction, FFTW_ESTIMATE | FFTW_DESTROY_INPUT);
-    fftwf_free(in);
-    fftwf_free(out);
-    g_hash_table_insert(plans, key, plan);
-  }
+  if (!g_hash_table_contains(plans, key))
+    g_hash_table_insert(plans, key, new_plan(n, direction));
+  const TcFftPlan *plan = g_hash_table_lookup(plans, key);
+  g_mutex_unlock(&planner);
   return plan;
+}
+
+/* out = (even + sign i odd) twiddle */
+static inline __attribute__((always_inline)) void
+join(float *out, const Vector *even, const Vector *odd, float sign, float complex twiddle) {
+#define TIMES_I(v)                                                                                 \
+  (__builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6) * (Vector){-1, 1, -1, 1, -1, 1, -1, 1})
+#pragma GCC unroll 4
+  for (int i = 0; i < VECTORS; i++) {
+    Vector value = even[i] + sign * TIMES_I(odd[i]);
+    ((Vector *)out)[i] = crealf(twiddle) * value + cimagf(twiddle) * TIMES_I(value);
+  }
+}
+
+/* Transforms the rows of `in` that lie `smooth` apart. Rows j and p - j have conjugate weights, so
+ * their sum and difference need only real ones, and serve two results. */
+FOR_EACH_ISA static void sum_awkward(const TcFftPlan *plan, const float complex *twiddles,
+                                     float *in, float *out) {
+  int p = plan->awkward;
+  gsize stride = (gsize)plan->smooth * WIDTH;
+  for (int j = 1; j <= p / 2; j++) {
+    float *restrict a = in + j * stride, *restrict b = in + (p - j) * stride;
+    for (int i = 0; i < WIDTH; i++) {
+      float sum = a[i] + b[i];
+      b[i] = a[i] - b[i];
+      a[i] = sum;
+    }
+  }
+  for (int k = 0; k <= p / 2; k++) {
+    Vector even[VECTORS], odd[VECTORS];
+    for (int i = 0; i < VECTORS; i++) {
+      even[i] = ((const Vector *)in)[i];
+      odd[i] = (Vector){0};
+    }
+    for (int j = 1, power = k; j <= p / 2; j++, power += power + k < p ? k : k - p) {
+      const Vector *sum = (Vector *)(in + j * stride),
+                   *difference = (Vector *)(in + (p - j) * stride);
+#pragma GCC unroll 4
+      for (int i = 0; i < VECTORS; i++) {
+        even[i] += crealf(plan->roots[power]) * sum[i];
+        odd[i] += cimagf(plan->roots[power]) * difference[i];
+      }
+    }
+    join(out + k * WIDTH, even, odd, 1, twiddles[k]);
+    if (k > 0)
+      join(out + (p - k) * WIDTH, even, odd, -1, twiddles[p - k]);
+  }
+}
+
+void tc_fft_execute(const TcFftPlan *plan, float *in, float *out) {
+  int p = plan->awkward;
+  for (int j = 0; p > 1 && j < plan->smooth; j++)
+    sum_awkward(plan, plan->twiddles + j * p, in + j * WIDTH, out + j * p * WIDTH);
+  fftwf_execute_dft(plan->rest, (fftwf_complex *)(p > 1 ? out : in), (fftwf_complex *)out);
 }
 
 void tc_fft(TcArray *array, int axis, TcFftDirection direction) {
@@ -35,9 +135,8 @@ void tc_fft(TcArray *array, int axis, TcFftDirection direction) {
     stride *= array->dims[later];
   gsize transforms = array->count / n;
   float scale = 1 / sqrtf(n);
-  fftwf_plan plan = tc_fft_plan(n, direction);
-  fftwf_complex *in = fftwf_alloc_complex(n * TC_FFT_LANES);
-  fftwf_complex *out = fftwf_alloc_complex(n * TC_FFT_LANES);
+  const TcFftPlan *plan = tc_fft_plan(n, direction);
+  float complex *in = (float complex *)new_buffer(n), *out = (float complex *)new_buffer(n);
   for (gsize first = 0; first < transforms; first += TC_FFT_LANES) {
     int lanes = (int)MIN(TC_FFT_LANES, transforms - first);
     float complex *start[TC_FFT_LANES];
@@ -48,11 +147,11 @@ void tc_fft(TcArray *array, int axis, TcFftDirection direction) {
     for (int i = 0; i < n; i++)
       for (int lane = 0; lane < lanes; lane++)
         in[tc_fft_uncentre(i, n) * TC_FFT_LANES + lane] = start[lane][i * stride];
-    fftwf_execute_dft(plan, in, out);
+    tc_fft_execute(plan, (float *)in, (float *)out);
     for (int i = 0; i < n; i++)
       for (int lane = 0; lane < lanes; lane++)
         start[lane][i * stride] = scale * out[tc_fft_uncentre(i, n) * TC_FFT_LANES + lane];
   }
-  fftwf_free(in);
-  fftwf_free(out);
+  g_aligned_free(in);
+  g_aligned_free(out);
 }

@@ -4,11 +4,9 @@
 
 #include "base/tc-array.h"
 
-#include <fftw3.h>
-
 typedef enum {
-  TC_TO_KSPACE = FFTW_FORWARD,
-  TC_TO_IMAGE = FFTW_BACKWARD,
+  TC_TO_KSPACE = -1,
+  TC_TO_IMAGE = 1,
 } TcFftDirection;
 
 /* Transforms a C32 array in place along one axis. */
@@ -16,10 +14,14 @@ void tc_fft(TcArray *array, int axis, TcFftDirection direction);
 
 #define TC_FFT_LANES 16
 
-/* FFTW's plain transform (unscaled, uncentred) along the first axis of [n][TC_FFT_LANES], from one
- * buffer to another, both from fftwf_alloc_complex(). Side by side, the transforms fill the vector
- * registers at any n. The plan is cached and never freed. */
-fftwf_plan tc_fft_plan(int n, TcFftDirection direction);
+typedef struct TcFftPlan TcFftPlan;
+
+/* The plain transform (unscaled, uncentred) along the first axis of complex [n][TC_FFT_LANES]. Side
+ * by side, the transforms fill the vector registers at any n. Plans are cached and never freed. */
+const TcFftPlan *tc_fft_plan(int n, TcFftDirection direction);
+
+/* From `in`, which it destroys, to `out`. Both are aligned to 64 bytes. */
+void tc_fft_execute(const TcFftPlan *plan, float *in, float *out);
 
 /* Where centred index `i` lies in such a buffer, in either domain. */
 static inline int tc_fft_uncentre(int i, int n) {

@@ -28,6 +28,6 @@ foreach name, flags : instruction_sets
     c_args: flags + ['-DTC_ISA=' + name, '-fno-trapping-math', '-ffp-contract=fast'],
     override_options: ['optimization=3'],
     include_directories: include_directories('..'),
-    dependencies: [gio, fftw],
+    dependencies: gio,
   ))
 endforeach

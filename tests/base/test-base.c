@@ -13,7 +13,9 @@ static TcArray *noise(TcArray *array, guint32 seed) {
 }
 
 static void test_fft_is_centred_and_unitary(void) {
-  for (int n = 1; n <= 11; n++) {
+  const int sizes[] = {1, 2, 3, 6, 7, 8, 9, 17, 34, 94, 95, 246, 17 * 19};
+  for (gsize size = 0; size < G_N_ELEMENTS(sizes); size++) {
+    int n = sizes[size];
     g_autoptr(TcArray) image = noise(tc_array_new(TC_C32, 7, n, 3), n);
     g_autoptr(TcArray) kspace = tc_array_copy(image);
     tc_fft(kspace, 1, TC_TO_KSPACE);

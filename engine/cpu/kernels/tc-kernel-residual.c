@@ -174,13 +174,13 @@ TC_INLINE void exchange(const Strip *strip, float *kspace, int t, int coil, gboo
 }
 
 static void subtract_images(const Strip *strip, float scale) {
-  fftwf_plan plan = tc_fft_plan(strip->rows, TC_TO_KSPACE);
+  const TcFftPlan *plan = tc_fft_plan(strip->rows, TC_TO_KSPACE);
   for (int t = 0; t < strip->frames; t++) {
     load_strip(strip, &strip->task->in[3], t, strip->image);
     for (int coil = 0; coil < strip->coils; coil++) {
       const float *map = strip->maps + (gsize)coil * strip->rows * WIDTH;
       multiply(strip->before, FALSE, strip->image, map, 1, strip->rows);
-      fftwf_execute_dft(plan, (fftwf_complex *)strip->before, (fftwf_complex *)strip->after);
+      tc_fft_execute(plan, strip->before, strip->after);
       exchange(strip, strip->after, t, coil, strip->task->node->params.transposed, TRUE, -scale);
     }
   }
@@ -188,12 +188,12 @@ static void subtract_images(const Strip *strip, float scale) {
 
 static void write_images(const Strip *strip, float scale) {
   const TcTensor *out = &strip->task->out;
-  fftwf_plan plan = tc_fft_plan(strip->rows, TC_TO_IMAGE);
+  const TcFftPlan *plan = tc_fft_plan(strip->rows, TC_TO_IMAGE);
   for (int t = 0; t < strip->frames; t++) {
     for (int coil = 0; coil < strip->coils; coil++) {
       const float *map = strip->maps + (gsize)coil * strip->rows * WIDTH;
       exchange(strip, strip->before, t, coil, !strip->task->node->params.transposed, FALSE, scale);
-      fftwf_execute_dft(plan, (fftwf_complex *)strip->before, (fftwf_complex *)strip->after);
+      tc_fft_execute(plan, strip->before, strip->after);
       if (coil == 0)
         multiply(strip->image, FALSE, strip->after, map, -1, strip->rows);
       else
