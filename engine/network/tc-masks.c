@@ -13,23 +13,37 @@ typedef struct {
   int *pieces, *stack;
 } Patch;
 
-/* Numbers the piece of labels in the set `members` that holds `start`, and gives its size. */
+/* Numbers the piece of labels in the set `members` that holds `start`, and gives its size. Pixels
+ * join along their sides. */
 static int flood(const Patch *patch, guint members, int start, int piece) {
   int size = 0, depth = 0;
   patch->pieces[start] = piece;
   patch->stack[depth++] = start;
   for (; depth > 0; size++) {
     int at = patch->stack[--depth], x = at % patch->nx, y = at / patch->nx;
-    for (int ny = MAX(y - 1, 0); ny <= MIN(y + 1, patch->ny - 1); ny++)
-      for (int nx = MAX(x - 1, 0); nx <= MIN(x + 1, patch->nx - 1); nx++) {
-        int next = ny * patch->nx + nx;
-        if (!patch->pieces[next] && members >> patch->labels[next] & 1) {
-          patch->pieces[next] = piece;
-          patch->stack[depth++] = next;
-        }
+    const int sides[] = {x > 0 ? at - 1 : at, x < patch->nx - 1 ? at + 1 : at,
+                         y > 0 ? at - patch->nx : at, y < patch->ny - 1 ? at + patch->nx : at};
+    for (int side = 0; side < 4; side++)
+      if (!patch->pieces[sides[side]] && members >> patch->labels[sides[side]] & 1) {
+        patch->pieces[sides[side]] = piece;
+        patch->stack[depth++] = sides[side];
       }
   }
   return size;
+}
+
+/* What the labels in the set `walls` enclose becomes `filling`. */
+static void fill_holes(const Patch *patch, guint walls, TcLabel filling) {
+  int pixels = patch->nx * patch->ny;
+  memset(patch->pieces, 0, sizeof *patch->pieces * pixels);
+  for (int y = 0, i = 0; y < patch->ny; y++)
+    for (int x = 0; x < patch->nx; x++, i++)
+      if ((x == 0 || y == 0 || x == patch->nx - 1 || y == patch->ny - 1) && !patch->pieces[i] &&
+          !(walls >> patch->labels[i] & 1))
+        flood(patch, ~walls, i, 1);
+  for (int i = 0; i < pixels; i++)
+    if (!patch->pieces[i] && !(walls >> patch->labels[i] & 1))
+      patch->labels[i] = filling;
 }
 
 /* Of the labels in the set `members`, all but the largest piece become `otherwise`. */
@@ -58,9 +72,13 @@ static void decide_frame(const Patch *patch, const float *shares, const TcView *
         best = share[label] > share[best] ? label : best;
       patch->labels[i] = best;
     }
-  keep_largest(patch, 1 << TC_LABEL_MYOCARDIUM | 1 << TC_LABEL_LV, TC_LABEL_NONE);
-  keep_largest(patch, 1 << TC_LABEL_LV, TC_LABEL_MYOCARDIUM);
-  keep_largest(patch, 1 << TC_LABEL_RV, TC_LABEL_NONE);
+  guint rv = 1 << TC_LABEL_RV, cavity = 1 << TC_LABEL_LV, lv = cavity | 1 << TC_LABEL_MYOCARDIUM;
+  fill_holes(patch, rv, TC_LABEL_RV);
+  fill_holes(patch, cavity, TC_LABEL_LV);
+  fill_holes(patch, lv, TC_LABEL_MYOCARDIUM);
+  keep_largest(patch, lv, TC_LABEL_NONE);
+  keep_largest(patch, cavity, TC_LABEL_MYOCARDIUM);
+  keep_largest(patch, rv, TC_LABEL_NONE);
 }
 
 void tc_masks_decide(const float *shares, const TcView *box, TcArray *labels, TcArray *confidence) {

@@ -153,21 +153,26 @@ static void test_no_heart_is_found_where_there_is_none(void) {
 }
 
 static void test_masks_keep_one_piece_of_each(void) {
-  const char *before = "11.2222.3.", *after = "11.2222...";
-  const char *below = "1..2332.1.", *below_after = "1..2332...";
-  float shares[2][10][TC_N_LABELS] = {0};
-  for (int x = 0; x < 10; x++) {
-    shares[0][x][MAX(g_ascii_digit_value(before[x]), 0)] = 1;
-    shares[1][x][MAX(g_ascii_digit_value(below[x]), 0)] = 1;
-  }
-  TcView box = {10, 2, {4.5F, 0.5F}, {1, 0}, {0, 1}};
-  g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 2, 10),
-                     confidence = tc_array_new(TC_U8, 1, 2, 10);
-  tc_masks_decide(&shares[0][0][0], &box, labels, confidence);
-  for (int x = 0; x < 10; x++) {
-    g_assert_cmpint(labels->u8[x], ==, MAX(g_ascii_digit_value(after[x]), 0));
-    g_assert_cmpint(labels->u8[10 + x], ==, MAX(g_ascii_digit_value(below_after[x]), 0));
-    g_assert_cmpint(confidence->u8[x], ==, before[x] == after[x] ? 255 : 0);
+  const char *before = "111.22222.3."
+                       "1.1.23332..1"
+                       "111.23232.1."
+                       "....23332..."
+                       ".2..22222...";
+  const char *after = "111.22222..."
+                      "111.23332..."
+                      "111.23332..."
+                      "....23332..."
+                      "....22222...";
+  float shares[60][TC_N_LABELS] = {0};
+  for (int i = 0; i < 60; i++)
+    shares[i][MAX(g_ascii_digit_value(before[i]), 0)] = 1;
+  TcView box = {12, 5, {5.5F, 2}, {1, 0}, {0, 1}};
+  g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 5, 12);
+  g_autoptr(TcArray) confidence = tc_array_copy(labels);
+  tc_masks_decide(shares[0], &box, labels, confidence);
+  for (int i = 0; i < 60; i++) {
+    g_assert_cmpint(labels->u8[i], ==, MAX(g_ascii_digit_value(after[i]), 0));
+    g_assert_cmpint(confidence->u8[i], ==, before[i] == after[i] ? 255 : 0);
   }
 }
 
