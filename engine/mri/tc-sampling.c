@@ -18,7 +18,7 @@ static void add_lattice(guint8 *row, int rows, int acceleration, int frame) {
 
 /* Draws without replacement from a Gaussian, a tenth of the lines wide, on a floor. */
 static void add_random(guint8 *row, int rows, int count, GRand *random) {
-  g_autofree double *weights = g_new(double, rows);
+  g_autofree double *weights = g_new0(double, rows);
   double total = 0;
   for (int ky = 0, centre = rows / 2; ky < rows; ky++) {
     double distance = 10.0 * (ky - centre) / rows;

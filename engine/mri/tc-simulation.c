@@ -8,7 +8,8 @@
 /* From the middle of the image, with its longer side running from -1 to 1. */
 static float complex position(gsize pixel, int nx, int ny) {
   gsize row = pixel / nx;
-  return CMPLXF(2.F * (pixel % nx) - nx + 1, 2.F * row - ny + 1) / MAX(nx, ny);
+  float side = MAX(nx, ny);
+  return CMPLXF((2.F * (pixel % nx) - nx + 1) / side, (2.F * row - ny + 1) / side);
 }
 
 static float uniform(GRand *random, double limit) {

@@ -36,6 +36,7 @@ typedef enum {
 
 struct TcCascade {
   TcModel *model;
+  int iterations;
   TcBackend *backend;
   TcGeometry geometry;
   Slice *slices;
@@ -48,6 +49,7 @@ struct TcCascade {
 TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeometry *geometry) {
   TcCascade *cascade = g_new0(TcCascade, 1);
   cascade->model = tc_model_ref(model);
+  cascade->iterations = tc_model_get_iterations(model);
   cascade->backend = backend;
   cascade->geometry = *geometry;
   cascade->slices = g_new0(Slice, geometry->slices);
@@ -140,7 +142,7 @@ static TcNode *request(TcInstance *instance, GPtrArray *all, TcShape shape, cons
 static gboolean compile(TcCascade *cascade, const Slice *slice, TcInputs *inputs, Purpose purpose,
                         GError **error) {
   Compiled *compiled = &cascade->compiled;
-  int last = tc_model_get_iterations(cascade->model), frames = cascade->geometry.frames;
+  int last = cascade->iterations, frames = cascade->geometry.frames;
   TcShape image = {frames, tc_padded(rows_of(cascade, slice)), tc_padded(cascade->geometry.nx), 2};
   TcShape field = {frames, image.y / TC_MOTION_STEP, image.x / TC_MOTION_STEP, 2};
   TcShape masks = {frames, cascade->box.ny, cascade->box.nx, TC_N_LABELS};
@@ -258,8 +260,7 @@ TcResult *tc_cascade_run(TcCascade *cascade, int slice, GError **error) {
   if ((!cascade->surveyed && !survey(cascade, error)) ||
       !compute(cascade, slice, FOR_RESULT, error))
     return NULL;
-  return read_result(cascade, &cascade->slices[slice], tc_model_get_iterations(cascade->model),
-                     error);
+  return read_result(cascade, &cascade->slices[slice], cascade->iterations, error);
 }
 
 TcTrace *tc_cascade_trace(TcCascade *cascade, int slice, GError **error) {
@@ -274,7 +275,7 @@ TcTrace *tc_cascade_trace(TcCascade *cascade, int slice, GError **error) {
     trace->zero_filled = read_images(cascade, source, compiled->zero_filled);
     trace->view_shared = read_images(cascade, source, compiled->view_shared);
   }
-  for (int i = 1; i <= tc_model_get_iterations(cascade->model); i++) {
+  for (int i = 1; i <= cascade->iterations; i++) {
     TcResult *result = read_result(cascade, source, i, error);
     if (!result)
       return NULL;

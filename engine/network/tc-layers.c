@@ -70,7 +70,7 @@ static TcNode *recur(const TcLayers *layers, TcNode *x) {
 
 TcNode *tc_layers_unet(const TcLayers *layers, TcNode *x, const TcWidths *widths,
                        gboolean recurrent) {
-  TcNode *skips[TC_MAX_LEVELS];
+  TcNode *skips[TC_MAX_LEVELS] = {0};
   int deepest = widths->levels - 1;
   for (int level = 0; level < deepest; level++) {
     skips[level] = block(layers, "encode_a", "encode_b", level, x);

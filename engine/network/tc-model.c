@@ -5,7 +5,7 @@
 #include "graph/tc-listing.h"
 #include "io/tc-hdf5.h"
 #include "network/tc-weights.h"
-#include "resources/model/tc-shipped.h"
+#include "resources/model/shipped-model.h"
 
 #include <glib/gi18n.h>
 

@@ -17,7 +17,7 @@ enum {
 #define LEAST_LV_MM2 400.0 /* wall and cavity in the slice with most: a disc 23 mm across */
 
 static int side_of(int pixels, float step) {
-  return (int)CLAMP(ceil(pixels / step / 8) * 8, LEAST_SIDE, LARGEST_SIDE);
+  return (int)CLAMP(ceilf(pixels / step / 8) * 8, LEAST_SIDE, LARGEST_SIDE);
 }
 
 /* Each slice at two phases, with its neighbours. */

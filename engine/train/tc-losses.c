@@ -90,6 +90,7 @@ static void add_box_labels(Truth *truth, const TcTransform *last) {
 }
 
 static gboolean find_motion(const Truth *truth, int iteration, TcTransform *motion) {
+  g_assert(truth->cine);
   TcShape cine = truth->cine->shape,
           shape = {cine.t, cine.y / TC_MOTION_STEP, cine.x / TC_MOTION_STEP, 2};
   motion->velocity = tc_instance_expect(truth->instance, shape, "velocity.%d", iteration);
@@ -101,12 +102,14 @@ static gboolean find_motion(const Truth *truth, int iteration, TcTransform *moti
 /* `before` is this loss at the iteration before, or NULL. */
 static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration, TcNode *before) {
   if (loss == TC_LOSS_RECONSTRUCTION) {
+    g_assert(truth->truth); /* a recipe gives a stage only the losses of its task */
     TcNode *images =
         tc_instance_expect(truth->instance, truth->truth->shape, "images.%d", iteration);
     return images ? logarithm(mean_square(tc_add(images, -1, truth->truth))) : NULL;
   }
   if (loss == TC_LOSS_LABELS || loss == TC_LOSS_PSEUDO_LABELS) {
     TcNode *labels = loss == TC_LOSS_LABELS ? truth->labels : truth->pseudo_labels;
+    g_assert(labels);
     const char *name = truth->stage->task == TC_TASK_LOCATE ? "heart" : "masks.%d";
     TcNode *shares = tc_instance_expect(truth->instance, labels->shape, name, iteration);
     return shares ? label_loss(shares, labels) : NULL;

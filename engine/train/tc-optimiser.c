@@ -85,8 +85,8 @@ static void adam(const TcOptimiser *optimiser, float *values, const TcWeight *we
   }
 }
 
-gboolean tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const char *network,
-                           int step, float rate, float weight_decay) {
+void tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const char *network, int step,
+                       float rate, float weight_decay) {
   double power = 0;
   for (guint i = 0; i < weights->tensors->len; i++) {
     const TcWeight *weight = weights->tensors->pdata[i];
@@ -95,7 +95,7 @@ gboolean tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const cha
       power += cblas_sdot(tc_shape_count(weight->shape), gradient, 1, gradient, 1);
   }
   if (!isfinite(power))
-    return FALSE;
+    return;
 
   for (guint i = 0; i < weights->tensors->len; i++) {
     const TcWeight *weight = weights->tensors->pdata[i];
@@ -110,5 +110,4 @@ gboolean tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const cha
       muon(values, gradient, optimiser->momentum + weight->offset, weight->shape, rate,
            1 - rate * weight_decay);
   }
-  return TRUE;
 }

@@ -14,6 +14,6 @@ void tc_optimiser_init(TcOptimiser *optimiser, const TcWeights *weights);
 void tc_optimiser_clear(TcOptimiser *optimiser);
 
 /* Updates the weights of one network from `gradient`, which is first clipped to a norm of 1.
- * FALSE, with nothing changed, if that is not finite. `step` counts from 1. */
-gboolean tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const char *network,
-                           int step, float rate, float weight_decay);
+ * Nothing changes if that is not finite. `step` counts from 1. */
+void tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const char *network, int step,
+                       float rate, float weight_decay);
