@@ -1,6 +1,7 @@
 #include "cli/tc-cli.h"
 #include "cli/tc-compute-options.h"
 #include "cli/tc-input-options.h"
+#include "io/tc-text.h"
 #include "study/tc-input.h"
 #include "study/tc-snapshot.h"
 
@@ -9,9 +10,8 @@
 
 #define NAME_COLUMNS 34
 
-/* Padded by characters, which printf() cannot do. */
 static void print_row(const char *name, const char *value, const char *unit) {
-  int padding = MAX(NAME_COLUMNS - (int)g_utf8_strlen(name, -1), 1);
+  int padding = tc_text_padding(name, NAME_COLUMNS);
   g_print("%s%*s%s%s%s\n", name, padding, "", value, unit ? " " : "", unit ? unit : "");
 }
 

@@ -62,3 +62,9 @@ void tc_prefix_name(GError **error, const char *path) {
   g_autofree char *name = g_path_get_basename(path);
   tc_prefix_path(error, name);
 }
+
+int tc_text_padding(const char *text, int columns) {
+  for (; *text; text = g_utf8_next_char(text))
+    columns -= g_unichar_iswide(g_utf8_get_char(text)) ? 2 : 1;
+  return MAX(columns, 1);
+}

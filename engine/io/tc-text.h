@@ -18,3 +18,7 @@ void tc_prefix_path(GError **error, const char *path);
 
 /* The same with the last part of the path, for a file that goes with the one the user named. */
 void tc_prefix_name(GError **error, const char *path);
+
+/* The blanks, at least one, that fill `text` out to `columns` of a terminal. printf() counts bytes.
+ */
+int tc_text_padding(const char *text, int columns);

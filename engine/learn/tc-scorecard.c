@@ -1,5 +1,6 @@
 #include "learn/tc-scorecard.h"
 
+#include "io/tc-text.h"
 #include "measure/tc-quantity.h"
 
 #include <glib/gi18n.h>
@@ -39,17 +40,12 @@ char *tc_score_format(TcScore score, double value) {
   return tc_number_format(value, scores[score].decimals);
 }
 
-/* printf pads by bytes, which is wrong for a dash or a translated title. */
-static int padding(const char *text, int width) {
-  return MAX(width - (int)g_utf8_strlen(text, -1), 1);
-}
-
 static void append_title(GString *text, const char *title) {
-  g_string_append_printf(text, "%s%*s", title, padding(title, 28), "");
+  g_string_append_printf(text, "%s%*s", title, tc_text_padding(title, 28), "");
 }
 
 static void append_cell(GString *text, const char *cell) {
-  g_string_append_printf(text, "%*s%s", padding(cell, 8), "", cell);
+  g_string_append_printf(text, "%*s%s", tc_text_padding(cell, 8), "", cell);
 }
 
 char *tc_scorecards_format(const char *const *headings, const TcScorecard *cards) {
