@@ -19,5 +19,6 @@ if get_option('gui')
   install_data('org.tricine.Tricine.desktop', install_dir: datadir / 'applications')
   install_data('org.tricine.Tricine.metainfo.xml', install_dir: datadir / 'metainfo')
   install_data('org.tricine.Tricine.xml', install_dir: datadir / 'mime/packages')
-  install_data('icons/org.tricine.Tricine.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+  install_data('icons/org.tricine.Tricine.svg',
+    install_dir: datadir / 'icons/hicolor/scalable/apps')
 endif
