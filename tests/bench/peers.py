@@ -24,7 +24,7 @@ def row(work: str, figure: str) -> None:
 
 
 def timed(*command: str | Path) -> tuple[float, float]:
-    """Seconds from start to exit, and peak memory in MB."""
+    """Seconds from start to exit, and peak memory in MB, which starts from this script's own."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -34,13 +34,14 @@ def timed(*command: str | Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def run(name: str, source: Path, slices: int) -> float:
+def run(name: str, source: Path, with_memory: bool = True) -> float:
     study = source.with_name("study.h5")
     study.unlink(missing_ok=True)
     seconds, megabytes = timed(TRICINE, "run", source, "-o", study, "--device", "cpu",
                                "--spacing", "1.33,1.33,10")
-    row(f"`run`, {name}", f"{seconds / slices:.2f} s a slice, {megabytes:.0f} MB")
-    return seconds / slices
+    memory = f", {megabytes:.0f} MB" if with_memory else ""
+    row(f"`run`, {name}", f"{seconds / SLICES:.2f} s a slice{memory}")
+    return seconds / SLICES
 
 
 def undersample(images: np.ndarray, coils: int) -> np.ndarray:
@@ -59,15 +60,15 @@ def undersample(images: np.ndarray, coils: int) -> np.ndarray:
 
 def time_commands(folder: Path) -> None:
     timed(TRICINE, "phantom", "-o", folder / "phantom.h5", "--size", f"256,256,{SLICES},20")
-    run("fully sampled", folder / "phantom.h5", SLICES)
+    run("fully sampled", folder / "phantom.h5")
     timed(TRICINE, "export", folder / "study.h5", "-o", folder / "phantom")
     images = voxels(folder / "phantom" / "cine.nii.gz")
     one_coil = write_cfl(folder / "one.cfl", undersample(images, 1))
-    ours = run("one coil", one_coil, SLICES)
+    ours = run("one coil", one_coil)
     for command, output in (("export", "export"), ("report", "report.pdf")):
         seconds, _ = timed(TRICINE, command, folder / "study.h5", "-o", folder / output)
         row(f"`{command}`", f"{seconds:.2f} s")
-    run("8 coils", write_cfl(folder / "eight.cfl", undersample(images, 8)), SLICES)
+    run("8 coils", write_cfl(folder / "eight.cfl", undersample(images, 8)), with_memory=False)
 
     middle = read_cfl(one_coil)[:, :, :, [SLICES // 2]]
     write_cfl(folder / "slice.cfl", middle * 64 / np.abs(middle).max())
