@@ -42,10 +42,6 @@ TcTracer *tc_tracer_new(TcStudy *study, TcDevice *device, GError **error) {
   return model ? tc_tracer_new_for_model(study, model, device, error) : NULL;
 }
 
-int tc_tracer_get_iterations(const TcTracer *tracer) {
-  return tc_model_get_iterations(tracer->model);
-}
-
 /* Whether another back end is ready after a failure. If not, `error` says why. */
 static gboolean recover(TcTracer *tracer, const GError *cause, GError **error) {
   if (tc_device_fall_back(tracer->device, cause))

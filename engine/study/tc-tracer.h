@@ -12,8 +12,6 @@ typedef struct TcTracer TcTracer;
  * borrowed, and outlives the tracer. */
 TcTracer *tc_tracer_new(TcStudy *study, TcDevice *device, GError **error);
 
-int tc_tracer_get_iterations(const TcTracer *tracer);
-
 /* Takes about as long as the slice took to run. Nothing is cached. */
 TcTrace *tc_tracer_trace(TcTracer *tracer, int slice, GError **error);
 
