@@ -72,12 +72,12 @@ static gboolean run(GOptionContext *context, GStrv *arguments, GError **error) {
   g_autoptr(TcRecipe) recipe = tc_recipe_open((*arguments)[0], error);
   if (!recipe || !tc_model_output_check(output, compute.model_path, error))
     return FALSE;
-  if (recipe->has_architecture && compute.model_path)
+  if (!tc_recipe_has_parent(recipe) && compute.model_path)
     return tc_cli_misuse(error,
                          _("A recipe with a [model] section starts afresh, and takes no --model"));
   g_autoptr(TcModel) parent = NULL;
   Watcher watcher = {0};
-  if ((!recipe->has_architecture &&
+  if ((tc_recipe_has_parent(recipe) &&
        !(parent = tc_adoption_open_model(compute.model_path, error))) ||
       !(watcher.device = tc_compute_options_open_device(&compute, error)))
     return FALSE;

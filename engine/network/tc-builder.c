@@ -26,7 +26,8 @@ typedef struct {
 static const TcParams half = {.precision = TC_HALF};
 
 static TcLayers layers_of(const Builder *builder, const char *network, int pass) {
-  return (TcLayers){builder->weights, builder->architecture->seed, network, pass};
+  const TcArchitecture *architecture = builder->architecture;
+  return (TcLayers){builder->weights, architecture->seed, network, pass, architecture->untied && pass > 0};
 }
 
 static TcNode *magnitude_of(TcNode *x) {
@@ -107,10 +108,8 @@ static TcTransform update_motion(const TcLayers *layers, const TcWidths *widths,
   TcNode *x =
       tc_layers_stem(layers, tc_mix(parts, n_parts, half), masks ? 3 : 1, widths->widths[0], NULL);
   x = tc_layers_head(layers, tc_layers_unet(layers, x, widths, TRUE), 2, NULL, TC_FULL);
-  /* No loss sees the mean over frames, so in training it can drift until tanh is flat. The Dice
-   * loss of a refinement is noisy enough to drive it there. */
-  if (masks)
-    x = tc_add(x, -1, tc_mean(x, TC_FRAMES));
+  /* No loss sees the mean over frames, so in training it could drift until tanh is flat. */
+  x = tc_add(x, -1, tc_mean(x, TC_FRAMES));
   x = tc_map(TC_TANH, x, 0.25F, 0, NULL);
   /* The template stays the centre of the beat. */
   TcPart sum[3] = {tc_part(x, 2, 0, TC_PLAIN), tc_part(tc_mean(x, TC_FRAMES), -2, 0, TC_PLAIN)};

@@ -32,8 +32,10 @@ static TcNode *find_weight(const TcLayers *layers, TcGraph *graph, const char *n
 }
 
 static TcNode *apply(const TcLayers *layers, const char *name, int level, TcNode *x, Layer layer) {
-  g_autofree char *kernel = g_strdup_printf("%s.%s%d", layers->network, name, level);
-  g_autofree char *bias = g_strdup_printf("%s.bias%d", kernel, layers->pass);
+  g_autofree char *shared = g_strdup_printf("%s.%s%d", layers->network, name, level);
+  g_autofree char *own = g_strdup_printf("%s" TC_OWN_KERNEL "%d", shared, layers->pass);
+  g_autofree char *bias = g_strdup_printf("%s.bias%d", shared, layers->pass);
+  const char *kernel = layers->untied ? own : shared;
   TcShape shape = {layer.size, layer.size, x->shape.c, layer.channels};
   double deviation = layer.gain / sqrt(shape.t * shape.y * shape.x);
   TcNode *kernel_node = find_weight(layers, x->graph, kernel, shape, deviation, NULL);

@@ -13,12 +13,13 @@ typedef struct {
   int widths[TC_MAX_LEVELS];
 } TcWidths;
 
-/* One use of a network. Its uses share their kernels, and each `pass` has its own biases. */
+/* One use of a network. Each `pass` has its own biases, and if `untied` its own kernels too. */
 typedef struct {
   TcWeights *weights;
   guint32 seed;
   const char *network;
   int pass;
+  gboolean untied;
 } TcLayers;
 
 /* The first layer: relu(conv(x) + conv(memory)), where `memory` may be NULL. */

@@ -42,3 +42,24 @@ float *tc_weights_values(const TcWeights *weights, const TcWeight *weight) {
 gboolean tc_weight_is_of(const TcWeight *weight, const char *network) {
   return g_str_has_prefix(weight->name, network) && weight->name[strlen(network)] == '.';
 }
+
+static const TcWeight *find_forebear(const TcWeights *parent, const char *name) {
+  const TcWeight *same = tc_weights_find(parent, name);
+  const char *pass = strstr(name, TC_OWN_KERNEL);
+  g_autofree char *layer = pass ? g_strndup(name, pass - name) : NULL;
+  return same || !layer ? same : tc_weights_find(parent, layer);
+}
+
+int tc_weights_inherit(TcWeights *weights, const TcWeights *parent, const char *network) {
+  int copied = 0;
+  for (guint i = 0; i < weights->tensors->len; i++) {
+    const TcWeight *weight = weights->tensors->pdata[i];
+    const TcWeight *source = find_forebear(parent, weight->name);
+    if (!tc_weight_is_of(weight, network) || !source || !tc_shape_equal(source->shape, weight->shape))
+      continue;
+    memcpy(tc_weights_values(weights, weight), tc_weights_values(parent, source),
+           sizeof(float) * tc_shape_count(weight->shape));
+    copied++;
+  }
+  return copied;
+}

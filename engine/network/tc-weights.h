@@ -30,3 +30,10 @@ float *tc_weights_values(const TcWeights *weights, const TcWeight *weight);
 gboolean tc_weight_is_of(const TcWeight *weight, const char *network);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcWeights, tc_weights_free)
+
+/* The name of a kernel that one pass has to itself is that of its layer, this, and the pass. */
+#define TC_OWN_KERNEL ".kernel"
+
+/* Copies the weights of a network from `parent`, where it has one of the same name and shape, or
+ * the kernel that its passes shared. Gives how many it copied. */
+int tc_weights_inherit(TcWeights *weights, const TcWeights *parent, const char *network);

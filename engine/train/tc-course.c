@@ -44,9 +44,16 @@ static char *path_of(const TcCourse *course, const TcTrainingStage *stage, const
 }
 
 static TcModel *untrained_model(const TcCourse *course, GError **error) {
-  if (course->recipe->has_architecture)
-    return tc_build_model(&course->recipe->architecture);
-  return tc_model_from_bytes(tc_model_get_bytes(course->parent), error);
+  const TcRecipe *recipe = course->recipe;
+  if (!recipe->has_architecture)
+    return tc_model_from_bytes(tc_model_get_bytes(course->parent), error);
+  g_autoptr(TcModel) model = tc_build_model(&recipe->architecture);
+  for (GStrv network = recipe->inherited; *network; network++)
+    if (!tc_weights_inherit(tc_model_get_weights(model), tc_model_get_weights(course->parent), *network)) {
+      g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("The given model has no network “%s” of this shape"), *network);
+      return NULL;
+    }
+  return g_steal_pointer(&model);
 }
 
 /* Puts what a stage has learnt into the model, and sets how many steps that was. */
@@ -189,8 +196,7 @@ GBytes *tc_course_assemble(const TcCourse *course, GError **error) {
     g_string_append_printf(data, "%s: %d of %d steps on %s\n", stage->name, steps, stage->steps,
                            folders);
   }
-  return tc_course_serialise(model, recipe, recipe->has_architecture ? NULL : course->parent,
-                             data->str, error);
+  return tc_course_serialise(model, recipe, tc_recipe_has_parent(recipe) ? course->parent : NULL, data->str, error);
 }
 
 GBytes *tc_course_serialise(const TcModel *model, const TcRecipe *recipe, const TcModel *parent,

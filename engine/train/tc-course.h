@@ -5,7 +5,7 @@
 
 typedef struct {
   const TcRecipe *recipe;
-  const TcModel *parent;   /* to continue, where the recipe has no architecture */
+  const TcModel *parent;   /* see tc_recipe_has_parent() */
   const char *data_folder; /* below which the recipe's folders lie */
   const char *work_folder; /* for STAGE.h5, the checkpoint, and STAGE.csv, the log */
   TcBackend *backend;

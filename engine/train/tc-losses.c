@@ -172,7 +172,7 @@ gboolean tc_losses_add(TcInstance *instance, const TcTrainingStage *stage, int i
     for (int i = first; i <= last && stage->losses[loss] > 0; i++) {
       if (!(losses->last[loss] = loss_of(&truth, loss, i, losses->last[loss])))
         return tc_instance_check(instance, error);
-      TcPart part = tc_part(losses->last[loss], ldexp(stage->losses[loss], i - last), 0, TC_PLAIN);
+      TcPart part = tc_part(losses->last[loss], stage->losses[loss] * pow(stage->earlier_share, last - i), 0, TC_PLAIN);
       g_array_append_val(parts, part);
     }
   }

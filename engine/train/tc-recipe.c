@@ -75,7 +75,8 @@ static void read_architecture(Reader *reader, TcArchitecture *architecture) {
   architecture->motion_every = (int)read_number(reader, "motion_every", 1, 32, 1);
   architecture->coil_steps = (int)read_number(reader, "coil_steps", 0, 16, 2);
   architecture->refinements = (int)read_number(reader, "refinements", 0, 8, 0);
-  architecture->reconstruction = read_widths(reader, "reconstruction");
+  architecture->untied = read_number(reader, "untied", 0, 1, 0) > 0;
+ architecture->reconstruction = read_widths(reader, "reconstruction");
   architecture->motion = read_widths(reader, "motion");
   architecture->segmentation = read_widths(reader, "segmentation");
   architecture->locator = read_widths(reader, "locator");
@@ -166,7 +167,8 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   stage->warm_up = (int)read_number(reader, "warm_up", 1, 1e9, 100);
   stage->cooldown = read_number(reader, "cooldown", 0, 1, 0.5);
   stage->weight_decay = read_number(reader, "weight_decay", 0, 1, 0.05);
-  stage->smoothness = read_number(reader, "smoothness", 0, 1e3, 0.02);
+  stage->earlier_share = read_number(reader, "earlier_share", 0, 1, 0.5);
+ stage->smoothness = read_number(reader, "smoothness", 0, 1e3, 0.02);
   stage->temporal_smoothness = read_number(reader, "temporal_smoothness", 0, 1e3, 0.002);
   stage->usual_acceleration = read_number(reader, "acceleration", 2, 32, 8);
   stage->least_acceleration =
@@ -202,6 +204,7 @@ static gboolean read_group(GKeyFile *file, const char *group, TcRecipe *recipe, 
   } else if (g_str_equal(group, "model")) {
     recipe->has_architecture = TRUE;
     read_architecture(&reader, &recipe->architecture);
+ recipe->inherited = read_list(&reader, "inherit");
   } else if (g_str_has_prefix(group, STAGE_PREFIX)) {
     read_stage(&reader, recipe);
   }
@@ -251,6 +254,10 @@ const TcTrainingStage *tc_recipe_find_stage(const TcRecipe *recipe, const char *
   return NULL;
 }
 
+gboolean tc_recipe_has_parent(const TcRecipe *recipe) {
+  return !recipe->has_architecture || recipe->inherited[0];
+}
+
 gboolean tc_stage_trains(const TcTrainingStage *stage, const TcWeight *weight) {
   for (GStrv network = stage->networks; *network; network++)
     if (tc_weight_is_of(weight, *network))
@@ -267,6 +274,7 @@ void tc_recipe_free(TcRecipe *recipe) {
   g_free(recipe->text);
   g_free(recipe->name);
   g_free(recipe->terms);
+ g_strfreev(recipe->inherited);
   g_ptr_array_unref(recipe->stages);
   g_free(recipe);
 }

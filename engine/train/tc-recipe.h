@@ -34,6 +34,7 @@ typedef struct {
   int steps, warm_up;
   double rate, cooldown, weight_decay;
   double losses[TC_N_LOSSES];             /* their weights */
+  double earlier_share; /* of an iteration's weight that the one before it has */
   double smoothness, temporal_smoothness; /* the paper's alpha and beta */
   double least_acceleration, most_acceleration, usual_acceleration;
   double lattice_share, rough_share, coils_share;
@@ -46,6 +47,7 @@ typedef struct {
   char *terms;               /* of the data, which pass to the model; or NULL */
   gboolean has_architecture; /* without one it continues a given model */
   TcArchitecture architecture;
+  GStrv inherited; /* the networks of that architecture that start from the given model's */
   GPtrArray *stages;
 } TcRecipe;
 
@@ -53,6 +55,9 @@ TcRecipe *tc_recipe_open(const char *path, GError **error);
 TcRecipe *tc_recipe_parse(const char *text, GError **error);
 const TcTrainingStage *tc_recipe_find_stage(const TcRecipe *recipe, const char *name);
 void tc_recipe_free(TcRecipe *recipe);
+
+/* Whether it continues a given model, or some of its networks. */
+gboolean tc_recipe_has_parent(const TcRecipe *recipe);
 
 gboolean tc_stage_trains(const TcTrainingStage *stage, const TcWeight *weight);
 
