@@ -1,5 +1,7 @@
 #include "base/tc-blur.h"
 
+#include "base/tc-vector.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -13,7 +15,7 @@ static float *new_taps(float sigma, int *radius) {
   return taps;
 }
 
-static void add_scaled(float *restrict sum, float weight, const float *restrict row, gsize length) {
+TC_VECTORISED static void add_scaled(float *restrict sum, float weight, const float *restrict row, gsize length) {
   for (gsize i = 0; i < length; i++)
     sum[i] += weight * row[i];
 }

@@ -1,6 +1,6 @@
 /* ESPIRiT takes the maps to be periodic, and so fails at the edges when the body fills the field of
  * view. Here they are local averages, in image space, of the coil images with the object divided
- * out: a power iteration on Walsh's local covariance. */
+ * out. */
 #include "mri/tc-maps.h"
 
 #include "base/tc-blur.h"
@@ -57,16 +57,19 @@ static float *root_sum_of_squares(const TcArray *images) {
   return root;
 }
 
-/* Blurs each of C32 [coil][y][x], then gives each pixel a root sum of squares of 1. */
-static void smooth_to_unit(TcArray *maps, float sigma) {
-  int coils = maps->dims[0];
-  gsize pixels = maps->count / coils;
-  for (int coil = 0; coil < coils; coil++)
-    tc_blur(tc_array_at(maps, coil), maps->dims[2], maps->dims[1], 2, sigma, sigma);
+/* Gives each pixel of C32 [coil][y][x] a root sum of squares of 1. */
+static void make_unit(TcArray *maps) {
+  gsize pixels = maps->count / maps->dims[0];
   g_autofree float *root = root_sum_of_squares(maps);
   for (gsize first = 0; first < maps->count; first += pixels)
     for (gsize i = 0; i < pixels; i++)
       maps->c32[first + i] = root[i] > 1e-15F ? maps->c32[first + i] / root[i] : first == 0;
+}
+
+static void smooth_to_unit(TcArray *maps, float sigma) {
+  for (int coil = 0; coil < maps->dims[0]; coil++)
+    tc_blur(tc_array_at(maps, coil), maps->dims[2], maps->dims[1], 2, sigma, sigma);
+  make_unit(maps);
 }
 
 /* Every pixel above the noise counts alike: weighting by brightness would drag a map towards the
@@ -89,17 +92,36 @@ static void turn(TcArray *images, const TcArray *factors, gboolean back) {
       images->c32[first + i] *= back ? conjf(factors->c32[i]) : factors->c32[i];
 }
 
+/* Adds the local mean of what the maps leave unexplained. Repeated, this removes the bias that one
+ * wide average has on a slope and at the edges. */
+static void correct(TcArray *maps, const TcArray *images) {
+  const float sigma = 5.5F;
+  int ny = maps->dims[1], nx = maps->dims[2];
+  g_autoptr(TcArray) object = tc_maps_combine(maps, images);
+  g_autofree float *weights = g_new(float, object->count);
+  g_autofree float complex *change = g_new(float complex, object->count);
+  for (gsize i = 0; i < object->count; i++)
+    weights[i] = power_of(object->c32[i]);
+  tc_blur(weights, nx, ny, 1, sigma, sigma);
+  for (int coil = 0; coil < maps->dims[0]; coil++) {
+    float complex *map = tc_array_at(maps, coil);
+    const float complex *image = tc_array_at(images, coil);
+    for (gsize i = 0; i < object->count; i++)
+      change[i] = (image[i] - map[i] * object->c32[i]) * conjf(object->c32[i]);
+    tc_blur((float *)change, nx, ny, 2, sigma, sigma);
+    for (gsize i = 0; i < object->count; i++)
+      map[i] += change[i] / (weights[i] + 1e-12F);
+  }
+  make_unit(maps);
+}
+
 TcArray *tc_maps_estimate(const TcArray *average) {
   g_autoptr(TcArray) images = level(average);
   int ny = average->dims[1], nx = average->dims[2];
   TcArray *maps = tc_array_copy(images);
   smooth_to_unit(maps, 6);
-  for (int pass = 0; pass < 2 && average->dims[0] > 1; pass++) {
-    g_autoptr(TcArray) object = tc_maps_combine(maps, images);
-    memcpy(maps->data, images->data, tc_array_bytes(maps));
-    turn(maps, object, TRUE);
-    smooth_to_unit(maps, 3);
-  }
+  for (int pass = 0; pass < 4 && average->dims[0] > 1; pass++)
+    correct(maps, images);
 
   /* What phase is left is small, so smoothing it is hardly biased. */
   static const float sigmas[] = {6, 3};

@@ -178,7 +178,8 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   stage->lattice_share = read_number(reader, "lattice_share", 0, 1, 0.2);
   stage->rough_share = read_number(reader, "rough_share", 0, 1, 0.5);
   stage->coils_share = read_number(reader, "coils_share", 0, 1, 0.2);
-  stage->skip_coil_steps = read_number(reader, "skip_coil_steps", 0, 1, 0) > 0;
+  stage->coils_lattice_share = read_number(reader, "coils_lattice_share", 0, 1, stage->lattice_share);
+ stage->skip_coil_steps = read_number(reader, "skip_coil_steps", 0, 1, 0) > 0;
   stage->seed = (guint32)read_number(reader, "seed", 0, G_MAXUINT32, 1);
   g_ptr_array_add(recipe->stages, stage);
 }

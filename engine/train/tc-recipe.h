@@ -37,7 +37,7 @@ typedef struct {
   double earlier_share; /* of an iteration's weight that the one before it has */
   double smoothness, temporal_smoothness; /* the paper's alpha and beta */
   double least_acceleration, most_acceleration, usual_acceleration;
-  double lattice_share, rough_share, coils_share;
+  double lattice_share, rough_share, coils_share, coils_lattice_share;
   gboolean skip_coil_steps;
   guint32 seed;
 } TcTrainingStage;

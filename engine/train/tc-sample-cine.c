@@ -121,7 +121,7 @@ static TcArray *read_magnitude(const Crop *crop) {
   return cine;
 }
 
-static TcLines *acquire(const Crop *crop, const TcArray *mask, TcArray **coil_images) {
+static TcLines *acquire(const Crop *crop, const TcArray *mask, int coils, TcArray **coil_images) {
   const TcSampler *sampler = crop->sampler;
   if (has_real_phase(crop)) {
     const TcArray *source = crop->subject->coils->pdata[crop->slice];
@@ -133,7 +133,7 @@ static TcLines *acquire(const Crop *crop, const TcArray *mask, TcArray **coil_im
   }
   g_autoptr(TcArray) cine = read_magnitude(crop);
   TcSimulation simulation = {.rough = tc_sample_chance(sampler, sampler->stage->rough_share)};
-  simulation.coils = tc_sample_chance(sampler, sampler->stage->coils_share) ? SIMULATED_COILS : 1;
+  simulation.coils = coils;
   if (tc_sample_chance(sampler, simulation.coils > 1 ? 0.85 : 0.1))
     simulation.noise = tc_random_scale(sampler->random, 0.002, 0.02);
   *coil_images = tc_simulate_coils(cine, &simulation, sampler->random);
@@ -150,12 +150,13 @@ static void add_acquisition(const Crop *crop, TcInputs *inputs) {
       tc_sample_chance(sampler, 0.3)
           ? tc_random_scale(sampler->random, stage->least_acceleration, stage->most_acceleration)
           : stage->usual_acceleration;
-  TcPattern pattern =
-      tc_sample_chance(sampler, stage->lattice_share) ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM;
+  int coils = tc_sample_chance(sampler, stage->coils_share) ? SIMULATED_COILS : 1;
+  double lattice_share = coils > 1 ? stage->coils_lattice_share : stage->lattice_share;
+  TcPattern pattern = tc_sample_chance(sampler, lattice_share) ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM;
   g_autoptr(TcArray) mask =
       tc_sampling_mask(shape.t, shape.y, (int)lround(acceleration), pattern, sampler->random);
   g_autoptr(TcArray) coil_images = NULL;
-  g_autoptr(TcLines) lines = acquire(crop, mask, &coil_images);
+  g_autoptr(TcLines) lines = acquire(crop, mask, coils, &coil_images);
   g_autoptr(TcAcquisition) acquisition = tc_acquisition_new(lines, shape.t * shape.y + shape.y);
   /* Elsewhere in a whole image, something may be brighter than all of this strip. */
   float gain = exp(tc_sample_jitter(sampler, 0.35) - (sampler->plain ? 0 : 0.15));
