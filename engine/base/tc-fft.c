@@ -1,5 +1,7 @@
 #include "base/tc-fft.h"
 
+#include "base/tc-vector.h"
+
 #include <fftw3.h>
 #include <math.h>
 #include <string.h>
@@ -13,12 +15,6 @@ typedef float Vector __attribute__((vector_size(32), may_alias));
 enum {
   VECTORS = WIDTH * sizeof(float) / sizeof(Vector)
 };
-
-#if defined(__x86_64__) && !defined(__clang__)
-#define FOR_EACH_ISA __attribute__((target_clones("avx2", "default")))
-#else
-#define FOR_EACH_ISA
-#endif
 
 /* FFTW has vector code only for prime factors up to 13, and is ten times slower on a matrix such as
  * CMRxRecon's 246 = 41 x 6. So n is split in two, and the awkward factor is summed directly. */
@@ -85,8 +81,8 @@ join(float *out, const Vector *even, const Vector *odd, float sign, float comple
 
 /* Transforms the rows of `in` that lie `smooth` apart. Rows j and p - j have conjugate weights, so
  * their sum and difference need only real ones, and serve two results. */
-FOR_EACH_ISA static void sum_awkward(const TcFftPlan *plan, const float complex *twiddles,
-                                     float *in, float *out) {
+TC_VECTORISED static void sum_awkward(const TcFftPlan *plan, const float complex *twiddles,
+                                      float *in, float *out) {
   int p = plan->awkward;
   gsize stride = (gsize)plan->smooth * WIDTH;
   for (int j = 1; j <= p / 2; j++) {

@@ -1,4 +1,7 @@
 engine_sources += files(
+  'tc-branch-images.c',
+  'tc-branch-masks.c',
+  'tc-branch-motion.c',
   'tc-builder.c',
   'tc-cascade.c',
   'tc-instance.c',

@@ -70,24 +70,35 @@ static TcNode *recur(const TcLayers *layers, TcNode *x) {
                (Layer){1, width, SMALL, .addend = x, .params = rectified});
 }
 
-TcNode *tc_layers_unet(const TcLayers *layers, TcNode *x, const TcWidths *widths,
-                       gboolean recurrent) {
-  TcNode *skips[TC_MAX_LEVELS] = {0};
-  int deepest = widths->levels - 1;
-  for (int level = 0; level < deepest; level++) {
-    skips[level] = block(layers, "encode_a", "encode_b", level, x);
-    TcPart coarse = tc_part(skips[level], 1, 0, TC_TO_DEPTH);
+TcFeatures tc_layers_encode(const TcLayers *layers, TcNode *x, const TcWidths *widths,
+                            gboolean recurrent) {
+  TcFeatures features = {.deepest = widths->levels - 1};
+  for (int level = 0; level < features.deepest; level++) {
+    features.levels[level] = block(layers, "encode_a", "encode_b", level, x);
+    TcPart coarse = tc_part(features.levels[level], 1, 0, TC_TO_DEPTH);
     x = apply(layers, "down", level, tc_mix(&coarse, 1, linear),
               (Layer){1, widths->widths[level + 1], KEEPS_SIZE, .params = rectified});
   }
-  x = block(layers, "encode_a", "encode_b", deepest, recurrent ? recur(layers, x) : x);
-  for (int level = deepest - 1; level >= 0; level--) {
-    x = apply(layers, "up", level, x,
-              (Layer){1, 4 * widths->widths[level], SMALL, .params = linear});
-    TcPart sum[] = {tc_part(skips[level], 1, 0, TC_PLAIN), tc_part(x, 1, 0, TC_TO_SPACE)};
+  features.levels[features.deepest] =
+      block(layers, "encode_a", "encode_b", features.deepest, recurrent ? recur(layers, x) : x);
+  return features;
+}
+
+TcNode *tc_layers_decode(const TcLayers *layers, const TcFeatures *features, int last) {
+  TcNode *x = features->levels[features->deepest];
+  for (int level = features->deepest - 1; level >= last; level--) {
+    TcNode *skip = features->levels[level];
+    x = apply(layers, "up", level, x, (Layer){1, 4 * skip->shape.c, SMALL, .params = linear});
+    TcPart sum[] = {tc_part(skip, 1, 0, TC_PLAIN), tc_part(x, 1, 0, TC_TO_SPACE)};
     x = block(layers, "decode_a", "decode_b", level, tc_mix(sum, 2, linear));
   }
   return x;
+}
+
+TcNode *tc_layers_unet(const TcLayers *layers, TcNode *x, const TcWidths *widths,
+                       gboolean recurrent) {
+  TcFeatures features = tc_layers_encode(layers, x, widths, recurrent);
+  return tc_layers_decode(layers, &features, 0);
 }
 
 TcNode *tc_layers_head(const TcLayers *layers, TcNode *x, int channels, const float *start,

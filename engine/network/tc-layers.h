@@ -30,6 +30,17 @@ TcNode *tc_layers_stem(const TcLayers *layers, TcNode *x, int size, int width, T
 TcNode *tc_layers_unet(const TcLayers *layers, TcNode *x, const TcWidths *widths,
                        gboolean recurrent);
 
+/* The two halves of that, so that several decoders can share an encoder. A decoder stops at level
+ * `last`. */
+typedef struct {
+  int deepest;
+  TcNode *levels[TC_MAX_LEVELS];
+} TcFeatures;
+
+TcFeatures tc_layers_encode(const TcLayers *layers, TcNode *x, const TcWidths *widths,
+                            gboolean recurrent);
+TcNode *tc_layers_decode(const TcLayers *layers, const TcFeatures *features, int last);
+
 /* The last layer, which starts by giving `start` at every pixel, or zeros if that is NULL. */
 TcNode *tc_layers_head(const TcLayers *layers, TcNode *x, int channels, const float *start,
                        TcPrecision precision);

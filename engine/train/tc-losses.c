@@ -17,8 +17,8 @@ static TcNode *mean_square(TcNode *x) {
 }
 
 /* Easy and hard samples then count alike, as they do in decibels. */
-static TcNode *logarithm(TcNode *loss) {
-  return tc_map(TC_LOG, loss, 1, 1e-5F, NULL);
+static TcNode *logarithm(const Truth *truth, TcNode *loss) {
+  return truth->stage->plain_losses ? loss : tc_map(TC_LOG, loss, 1, 1e-5F, NULL);
 }
 
 /* One less the mean Dice of the structures, over the whole sample. */
@@ -32,12 +32,14 @@ static TcNode *dice_loss(TcNode *shares, TcNode *labels) {
 }
 
 /* Cross-entropy plus Dice, over the pixels that have a label. */
-static TcNode *label_loss(TcNode *shares, TcNode *labels) {
+static TcNode *label_loss(const Truth *truth, TcNode *shares, TcNode *labels) {
   TcNode *known = tc_sum(labels, TC_CHANNELS);
   TcNode *surprise = tc_sum(tc_times(tc_map(TC_LOG, shares, 1, 1e-7F, NULL), labels), TC_ALL_AXES);
   TcNode *count = tc_map(TC_AFFINE, tc_sum(known, TC_ALL_AXES), 1, 1, NULL);
-  return tc_add(dice_loss(tc_times(shares, known), labels), -1,
-                tc_map(TC_OVER, surprise, 1, 0, count));
+  TcNode *entropy = tc_map(TC_OVER, surprise, -1, 0, count);
+  return truth->stage->plain_losses
+             ? entropy
+             : tc_add(entropy, 1, dice_loss(tc_times(shares, known), labels));
 }
 
 static TcNode *registration_loss(const Truth *truth, const TcTransform *motion) {
@@ -52,7 +54,7 @@ static TcNode *registration_loss(const Truth *truth, const TcTransform *motion) 
               TC_PLAIN),
       tc_part(mean_square(change), 2 * truth->stage->temporal_smoothness, 0, TC_PLAIN),
   };
-  return logarithm(tc_mix(sum, G_N_ELEMENTS(sum), (TcParams){0}));
+  return logarithm(truth, tc_mix(sum, G_N_ELEMENTS(sum), (TcParams){0}));
 }
 
 static TcNode *at_phase(const Truth *truth, TcNode *field, int phase) {
@@ -105,14 +107,14 @@ static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration, TcNode *b
     g_assert(truth->truth); /* a recipe gives a stage only the losses of its task */
     TcNode *images =
         tc_instance_expect(truth->instance, truth->truth->shape, "images.%d", iteration);
-    return images ? logarithm(mean_square(tc_add(images, -1, truth->truth))) : NULL;
+    return images ? logarithm(truth, mean_square(tc_add(images, -1, truth->truth))) : NULL;
   }
   if (loss == TC_LOSS_LABELS || loss == TC_LOSS_PSEUDO_LABELS) {
     TcNode *labels = loss == TC_LOSS_LABELS ? truth->labels : truth->pseudo_labels;
     g_assert(labels);
     const char *name = truth->stage->task == TC_TASK_LOCATE ? "heart" : "masks.%d";
     TcNode *shares = tc_instance_expect(truth->instance, labels->shape, name, iteration);
-    return shares ? label_loss(shares, labels) : NULL;
+    return shares ? label_loss(truth, shares, labels) : NULL;
   }
   TcTransform motion;
   if (!find_motion(truth, iteration, &motion))
@@ -172,7 +174,8 @@ gboolean tc_losses_add(TcInstance *instance, const TcTrainingStage *stage, int i
     for (int i = first; i <= last && stage->losses[loss] > 0; i++) {
       if (!(losses->last[loss] = loss_of(&truth, loss, i, losses->last[loss])))
         return tc_instance_check(instance, error);
-      TcPart part = tc_part(losses->last[loss], stage->losses[loss] * pow(stage->earlier_share, last - i), 0, TC_PLAIN);
+      TcPart part = tc_part(losses->last[loss],
+                            stage->losses[loss] * pow(stage->earlier_share, last - i), 0, TC_PLAIN);
       g_array_append_val(parts, part);
     }
   }

@@ -57,6 +57,10 @@ static double read_number(Reader *reader, const char *key, double least, double 
   return text || isnan(usual) ? parse_number(reader, key, text, least, most) : usual;
 }
 
+static gboolean read_flag(Reader *reader, const char *key) {
+  return read_number(reader, key, 0, 1, 0) > 0;
+}
+
 static TcWidths read_widths(Reader *reader, const char *key) {
   g_auto(GStrv) list = read_list(reader, key);
   TcWidths widths = {.levels = MIN(g_strv_length(list), TC_MAX_LEVELS)};
@@ -70,15 +74,33 @@ static TcWidths read_widths(Reader *reader, const char *key) {
   return widths;
 }
 
-static void read_architecture(Reader *reader, TcArchitecture *architecture) {
-  architecture->iterations = (int)read_number(reader, "iterations", 1, 32, REQUIRED);
+static gboolean has_key(const Reader *reader, const char *key) {
+  return g_key_file_has_key(reader->file, reader->group, key, NULL);
+}
+
+/* Keys that the variant lacks are not read, and so are reported as left over. */
+static void read_branches(Reader *reader, TcArchitecture *architecture) {
+  if (has_key(reader, "encoder")) {
+    architecture->encoder = read_widths(reader, "encoder");
+    if (architecture->encoder.levels < 2)
+      refuse(reader, "encoder", _("two to six multiples of 4"));
+    return;
+  }
   architecture->motion_every = (int)read_number(reader, "motion_every", 1, 32, 1);
-  architecture->coil_steps = (int)read_number(reader, "coil_steps", 0, 16, 2);
-  architecture->refinements = (int)read_number(reader, "refinements", 0, 8, 0);
-  architecture->untied = read_number(reader, "untied", 0, 1, 0) > 0;
- architecture->reconstruction = read_widths(reader, "reconstruction");
+  architecture->paper = read_flag(reader, "paper");
+  if (has_key(reader, "reconstruction"))
+    architecture->reconstruction = read_widths(reader, "reconstruction");
   architecture->motion = read_widths(reader, "motion");
   architecture->segmentation = read_widths(reader, "segmentation");
+}
+
+static void read_architecture(Reader *reader, TcArchitecture *architecture) {
+  architecture->iterations = (int)read_number(reader, "iterations", 1, 32, REQUIRED);
+  architecture->coil_steps = (int)read_number(reader, "coil_steps", 0, 16, 2);
+  architecture->refinements = (int)read_number(reader, "refinements", 0, 8, 0);
+  architecture->untied = read_flag(reader, "untied");
+  architecture->polishes = (int)read_number(reader, "polishes", 0, 16, 0);
+  read_branches(reader, architecture);
   architecture->locator = read_widths(reader, "locator");
   if (architecture->refinements)
     architecture->refinement = read_widths(reader, "refinement");
@@ -168,7 +190,7 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   stage->cooldown = read_number(reader, "cooldown", 0, 1, 0.5);
   stage->weight_decay = read_number(reader, "weight_decay", 0, 1, 0.05);
   stage->earlier_share = read_number(reader, "earlier_share", 0, 1, 0.5);
- stage->smoothness = read_number(reader, "smoothness", 0, 1e3, 0.02);
+  stage->smoothness = read_number(reader, "smoothness", 0, 1e3, 0.02);
   stage->temporal_smoothness = read_number(reader, "temporal_smoothness", 0, 1e3, 0.002);
   stage->usual_acceleration = read_number(reader, "acceleration", 2, 32, 8);
   stage->least_acceleration =
@@ -178,8 +200,11 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   stage->lattice_share = read_number(reader, "lattice_share", 0, 1, 0.2);
   stage->rough_share = read_number(reader, "rough_share", 0, 1, 0.5);
   stage->coils_share = read_number(reader, "coils_share", 0, 1, 0.2);
-  stage->coils_lattice_share = read_number(reader, "coils_lattice_share", 0, 1, stage->lattice_share);
- stage->skip_coil_steps = read_number(reader, "skip_coil_steps", 0, 1, 0) > 0;
+  stage->coils_lattice_share =
+      read_number(reader, "coils_lattice_share", 0, 1, stage->lattice_share);
+  stage->skip_coil_steps = read_flag(reader, "skip_coil_steps");
+  stage->plain_losses = read_flag(reader, "plain_losses");
+  stage->ed_labels_only = stage->task >= TC_TASK_TRACK && read_flag(reader, "ed_labels_only");
   stage->seed = (guint32)read_number(reader, "seed", 0, G_MAXUINT32, 1);
   g_ptr_array_add(recipe->stages, stage);
 }
@@ -205,7 +230,7 @@ static gboolean read_group(GKeyFile *file, const char *group, TcRecipe *recipe, 
   } else if (g_str_equal(group, "model")) {
     recipe->has_architecture = TRUE;
     read_architecture(&reader, &recipe->architecture);
- recipe->inherited = read_list(&reader, "inherit");
+    recipe->inherited = read_list(&reader, "inherit");
   } else if (g_str_has_prefix(group, STAGE_PREFIX)) {
     read_stage(&reader, recipe);
   }
@@ -275,7 +300,7 @@ void tc_recipe_free(TcRecipe *recipe) {
   g_free(recipe->text);
   g_free(recipe->name);
   g_free(recipe->terms);
- g_strfreev(recipe->inherited);
+  g_strfreev(recipe->inherited);
   g_ptr_array_unref(recipe->stages);
   g_free(recipe);
 }

@@ -34,11 +34,13 @@ typedef struct {
   int steps, warm_up;
   double rate, cooldown, weight_decay;
   double losses[TC_N_LOSSES];             /* their weights */
-  double earlier_share; /* of an iteration's weight that the one before it has */
+  double earlier_share;                   /* of an iteration's weight that the one before it has */
   double smoothness, temporal_smoothness; /* the paper's alpha and beta */
   double least_acceleration, most_acceleration, usual_acceleration;
   double lattice_share, rough_share, coils_share, coils_lattice_share;
   gboolean skip_coil_steps;
+  gboolean plain_losses; /* as the paper has them: no logarithms, and no Dice */
+  gboolean ed_labels_only;
   guint32 seed;
 } TcTrainingStage;
 

@@ -152,7 +152,8 @@ static void add_acquisition(const Crop *crop, TcInputs *inputs) {
           : stage->usual_acceleration;
   int coils = tc_sample_chance(sampler, stage->coils_share) ? SIMULATED_COILS : 1;
   double lattice_share = coils > 1 ? stage->coils_lattice_share : stage->lattice_share;
-  TcPattern pattern = tc_sample_chance(sampler, lattice_share) ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM;
+  TcPattern pattern =
+      tc_sample_chance(sampler, lattice_share) ? TC_PATTERN_LATTICE : TC_PATTERN_RANDOM;
   g_autoptr(TcArray) mask =
       tc_sampling_mask(shape.t, shape.y, (int)lround(acceleration), pattern, sampler->random);
   g_autoptr(TcArray) coil_images = NULL;
@@ -193,7 +194,7 @@ static void add_labels(const Crop *crop, TcInputs *inputs) {
     while (t < crop->shape.t - 1 && crop->frames[t] != crop->subject->phases[phase])
       t++;
     marks->f32[t] = 1;
-    if (crop->subject->labels[phase])
+    if (crop->subject->labels[phase] && (phase == 0 || !crop->sampler->stage->ed_labels_only))
       tc_view_read_labels(crop->field, crop->subject->labels[phase], crop->slice, anatomy->f32);
     tc_inputs_set(inputs, anatomy, "anatomy.%d", phase);
     tc_inputs_set(inputs, marks, "phase.%d", phase);
