@@ -78,12 +78,13 @@ float tc_quantile(const float *values, gsize count, double share) {
     BINS = 4096
   };
   float low = G_MAXFLOAT, high = -G_MAXFLOAT;
+#pragma omp simd reduction(min : low) reduction(max : high)
   for (gsize i = 0; i < count; i++) {
     low = MIN(low, values[i]);
     high = MAX(high, values[i]);
   }
-  if (high <= low)
-    return count ? low : 0;
+  if (high <= low || share >= 1)
+    return count ? high : 0;
   double per_value = (BINS - 1) / ((double)high - low);
   guint histogram[BINS] = {0};
   for (gsize i = 0; i < count; i++)

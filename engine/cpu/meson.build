@@ -5,6 +5,7 @@ engine_sources += files('tc-cpu-conv.c', 'tc-cpu-schedule.c', 'tc-cpu.c')
 kernel_sources = files(
   'kernels/tc-kernel-gate.c',
   'kernels/tc-kernel-map.c',
+  'kernels/tc-kernel-mix-rows.c',
   'kernels/tc-kernel-mix.c',
   'kernels/tc-kernel-reduce.c',
   'kernels/tc-kernel-residual.c',

@@ -62,6 +62,20 @@ static TcNode *to_depth(TcGraph *graph, const TcCase *test) {
   return tc_mix(parts, G_N_ELEMENTS(parts), (TcParams){.precision = TC_HALF});
 }
 
+/* Sums of whole rows, side by side on the coarse grid, as the candidates are. a: TcPrecision */
+static TcNode *pack(TcGraph *graph, const TcCase *test) {
+  TcNode *x = tc_input(graph, test->shape), *y = features(graph, test->shape);
+  TcNode *still = tc_input(graph, without(test->shape, TC_FRAMES | TC_CHANNELS));
+  int n = test->shape.c;
+  TcPart parts[] = {
+      {x, {.scale = 2, .channels = n, .dt = -1, .layout = TC_TO_DEPTH}},
+      tc_part(y, -1, 0, TC_TO_DEPTH),
+      tc_part(y, 1, 4 * n, TC_TO_DEPTH),
+      tc_part(still, 1, 8 * n, TC_TO_DEPTH),
+  };
+  return tc_mix(parts, G_N_ELEMENTS(parts), (TcParams){.precision = test->a});
+}
+
 static TcNode *to_space(TcGraph *graph, const TcCase *test) {
   TcShape fine = test->shape, coarse = {fine.t, (fine.y + 1) / 2, (fine.x + 1) / 2, 4 * fine.c};
   TcPart parts[] = {tc_part(tc_input(graph, fine), 1, 0, TC_PLAIN),
@@ -142,6 +156,9 @@ const TcCase tc_cases[] = {
     {"mix/wide", shifts, {1, 3, 5, 16}, 0, 1, 0},
     {"mix/to-depth", to_depth, {2, 4, 6, 2}, 0, 0, 0},
     {"mix/to-depth-odd", to_depth, {3, 5, 7, 3}, 0, 0, 0},
+    {"mix/pack", pack, {3, 4, 38, 2}, TC_HALF, 0, 0},
+    {"mix/pack-full", pack, {2, 2, 6, 3}, TC_FULL, 0, 0},
+    {"mix/join", to_space, {2, 2, 6, 32}, 0, 0, 0},
     {"mix/to-space", to_space, {2, 6, 4, 8}, 0, 0, 0},
     {"mix/to-space-odd", to_space, {2, 5, 3, 2}, 1, 0, 0},
     {"map/affine", map, {2, 3, 7, 3}, TC_AFFINE, 0, 0},
@@ -175,6 +192,7 @@ const TcCase tc_cases[] = {
     {"resize/shrink", resize, {2, 6, 10, 1}, 2, TRUE, 0},
     {"resize/shrink-to-one", resize, {1, 12, 4, 3}, 4, TRUE, 0},
     {"residual/own", residual, {3, 8, 17, 1}, OWN, 0, 0},
+    {"residual/coils", residual, {3, 6, 19, 2}, NEAR, 0, 0},
     {"residual/near", residual, {6, 7, 3, 2}, NEAR, 1, 0},
     {"residual/equal", residual, {5, 6, 2, 3}, EQUAL, 2, 0},
     {"residual/view-sharing", residual, {5, 9, 3, 1}, START, 3, 0},

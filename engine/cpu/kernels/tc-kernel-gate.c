@@ -1,38 +1,56 @@
 #include "cpu/kernels/tc-rows.h"
 
-static void sum_groups(float *restrict out, const float *restrict in, int groups, int size) {
+enum {
+  BLOCK = 256 /* elements between one prefetch and the next */
+};
+
+TC_INLINE void sum_groups(float *restrict out, const float *restrict in, int pixels, int groups,
+                          int size) {
   typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
-  int i = 0;
-  for (; i + 8 <= size; i += 8) {
-    Eight sum = {0};
-    for (int group = 0; group < groups; group++)
-      sum += *(const Eight *)(in + group * size + i);
-    *(Eight *)(out + i) = sum;
+  for (int x = 0; x < pixels; x++, in += groups * size, out += size) {
+    int i = 0;
+    for (; i + 8 <= size; i += 8) {
+      Eight sum = {0};
+      for (int group = 0; group < groups; group++)
+        sum += *(const Eight *)(in + group * size + i);
+      *(Eight *)(out + i) = sum;
+    }
+    for (; i < size; i++) {
+      out[i] = 0;
+      for (int group = 0; group < groups; group++)
+        out[i] += in[group * size + i];
+    }
   }
-  for (; i < size; i++) {
-    out[i] = 0;
-    for (int group = 0; group < groups; group++)
-      out[i] += in[group * size + i];
+}
+
+/* The widest rows of the cascade, so they are not widened beforehand. */
+TC_INLINE void open_gates(float *restrict products, const TcTask *task, int t, int y, int first,
+                          int count) {
+  if (task->in[0].bf16) {
+    const guint16 *gates = (guint16 *)tc_row(&task->in[0], t, y) + first,
+                  *values = (guint16 *)tc_row(&task->in[1], t, y) + first;
+    tc_prefetch(values, 2 * count);
+    for (int i = 0; i < count; i++)
+      products[i] = tc_tanh(tc_widen(gates[i])) * tc_widen(values[i]);
+  } else {
+    const float *gates = (float *)tc_row(&task->in[0], t, y) + first,
+                *values = (float *)tc_row(&task->in[1], t, y) + first;
+    for (int i = 0; i < count; i++)
+      products[i] = tc_tanh(gates[i]) * values[i];
   }
 }
 
 static void run(const TcTask *task, int item, float *scratch) {
   TcShape shape = task->in[0].shape;
-  int t = item / shape.y, y = item % shape.y, length = tc_row_length(shape);
-  int size = task->out.shape.c;
-  float *restrict products = scratch;
-  if (task->in[0].bf16) { /* the widest rows of the cascade, so not widened beforehand */
-    const guint16 *gates = tc_row(&task->in[0], t, y), *values = tc_row(&task->in[1], t, y);
-    for (int i = 0; i < length; i++)
-      products[i] = tc_tanh(tc_widen(gates[i])) * tc_widen(values[i]);
-  } else {
-    const float *gates = tc_row(&task->in[0], t, y), *values = tc_row(&task->in[1], t, y);
-    for (int i = 0; i < length; i++)
-      products[i] = tc_tanh(gates[i]) * values[i];
-  }
+  int t = item / shape.y, y = item % shape.y, size = task->out.shape.c;
   float *out = tc_row(&task->out, t, y);
-  for (int x = 0, groups = shape.c / size; x < shape.x; x++)
-    sum_groups(out + x * size, products + x * shape.c, groups, size);
+  int x = 0;
+  for (; shape.c == 64 && size == 8 && x + BLOCK / 64 <= shape.x; x += BLOCK / 64) {
+    open_gates(scratch, task, t, y, x * 64, BLOCK);
+    sum_groups(out + x * 8, scratch, BLOCK / 64, 8, 8);
+  }
+  open_gates(scratch, task, t, y, x * shape.c, (shape.x - x) * shape.c);
+  sum_groups(out + x * size, scratch, shape.x - x, shape.c / size, size);
 }
 
 static TcNeeds needs(const TcNode *node) {

@@ -69,7 +69,7 @@ static const float *read_row(Reader *reader, const TcTensor *tensor, int t, int 
 static void add_term(float *out, TcShape shape, int t, int y, const TcTensor *in,
                      const TcTerm *term, Reader *reader) {
   TcShape source = in->shape;
-  t = ((t + term->dt) % source.t + source.t) % source.t;
+  t = tc_shift_frame(in, t, term->dt);
   if (term->layout == TC_TO_DEPTH) {
     for (int parity = 0; parity < 2; parity++) {
       const float *row = read_row(reader, in, t, 2 * y + parity);
@@ -92,6 +92,8 @@ static void add_term(float *out, TcShape shape, int t, int y, const TcTensor *in
 static void run(const TcTask *task, int item, float *scratch) {
   TcShape shape = task->out.shape;
   int t = item / shape.y, y = item % shape.y, length = tc_row_length(shape);
+  if (TC_KERNEL(mix_whole_rows)(task, t, y, scratch))
+    return;
   float *out = tc_target(&task->out, t, y, scratch);
   Reader reader = {.buffer = scratch + length};
   memset(out, 0, sizeof *out * length);

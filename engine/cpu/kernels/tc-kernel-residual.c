@@ -108,20 +108,23 @@ static void load_strip(const Strip *strip, const TcTensor *tensor, int t, float 
     copy_row(to + WIDTH * tc_fft_uncentre(y, strip->rows), from + (gsize)y * length, strip->floats);
 }
 
-/* out = kept out + a b, with b conjugated if `sign` is -1. */
-TC_INLINE void multiply(float *restrict out, gboolean kept, const float *restrict a,
-                        const float *restrict b, float sign, int rows) {
-  for (int i = 0; i < rows * WIDTH; i += 2) {
-    float re = a[i] * b[i] - sign * a[i + 1] * b[i + 1];
-    float im = a[i + 1] * b[i] + sign * a[i] * b[i + 1];
-    out[i] = kept ? out[i] + re : re;
-    out[i + 1] = kept ? out[i + 1] + im : im;
+/* One row: out = kept + a b, with b conjugated if `sign` is -1. `kept` may be NULL. */
+TC_INLINE void multiply(float *out, const float *kept, const float *a, const float *b, float sign) {
+  float product[WIDTH];
+  for (int i = 0; i < WIDTH; i += 2) {
+    product[i] = a[i] * b[i] - sign * a[i + 1] * b[i + 1];
+    product[i + 1] = a[i + 1] * b[i] + sign * a[i] * b[i + 1];
   }
+  for (int i = 0; kept && i < WIDTH; i++)
+    product[i] += kept[i];
+  memcpy(out, product, sizeof product);
 }
 
-TC_INLINE void add_row(float *restrict sum, float weight, const float *restrict row) {
+TC_INLINE void add_row(float *sum, float weight, const float *row) {
+  float result[WIDTH];
   for (int i = 0; i < WIDTH; i++)
-    sum[i] += weight * row[i];
+    result[i] = sum[i] + weight * row[i];
+  memcpy(sum, result, sizeof result);
 }
 
 static float *line_of(const Strip *strip, int line, int coil) {
@@ -145,67 +148,99 @@ static void load_lines(const Strip *strip) {
     }
 }
 
-/* Between one frame's k-space and the lines, times `scale`: through all of W if `shared`, else
- * through the frame's own lines alone. Meanwhile it fetches the strip of the next image to be read
- * or written, whose rows lie too far apart for the processor to foresee. */
-TC_INLINE void exchange(const Strip *strip, float *kspace, int t, int coil, gboolean shared,
-                        gboolean to_lines, float scale) {
-  const TcTensor *image = to_lines ? &strip->task->in[3] : &strip->task->out;
-  const float *ahead =
-      (float *)tc_row(image, MIN(t + to_lines, strip->frames - 1), 0) + strip->start;
+/* The rows of a strip lie too far apart for the processor to foresee. */
+TC_INLINE void prefetch_row(const float *row) {
+  __builtin_prefetch(row, 0, 2);
+  __builtin_prefetch(row + WIDTH - 1, 0, 2);
+}
+
+/* What a coil sees of frame `t`. The first coil leaves the frame in `image` for the others. */
+static void observe(const Strip *strip, int t, int coil) {
+  const TcTensor *x = &strip->task->in[3];
+  const float *map = strip->maps + (gsize)coil * strip->rows * WIDTH;
+  if (coil == 0 && (strip->coils > 1 || strip->floats < WIDTH))
+    load_strip(strip, x, t, strip->image);
+  if (strip->coils > 1 || strip->floats < WIDTH) {
+    for (int at = 0; at < strip->rows * WIDTH; at += WIDTH)
+      multiply(strip->before + at, NULL, strip->image + at, map + at, 1);
+    return;
+  }
+  const float *from = (const float *)tc_row(x, t, 0) + strip->start;
+  const float *ahead = (const float *)tc_row(x, MIN(t + 1, strip->frames - 1), 0) + strip->start;
+  for (gsize y = 0, length = tc_row_length(x->shape); y < (gsize)strip->rows; y++) {
+    int at = WIDTH * tc_fft_uncentre(y, strip->rows);
+    prefetch_row(ahead + y * length);
+    multiply(strip->before + at, NULL, from + y * length, map + at, 1);
+  }
+}
+
+/* Adds `scale` times a frame's k-space to the lines: through all of W if the node is transposed,
+ * else to the frame's own lines. */
+static void add_to_lines(const Strip *strip, int t, int coil, float scale) {
   const Sharing *sharing = &strip->sharing;
+  gboolean shared = strip->task->node->params.transposed;
   for (int ky = 0; ky < strip->rows; ky++) {
-    __builtin_prefetch(ahead + ky * tc_row_length(image->shape), 0, 2);
-    __builtin_prefetch(ahead + ky * tc_row_length(image->shape) + strip->floats - 1, 0, 2);
     int cell = ky * strip->frames + t;
-    float *row = kspace + WIDTH * tc_fft_uncentre(ky, strip->rows);
+    const float *row = strip->after + WIDTH * tc_fft_uncentre(ky, strip->rows);
+    for (int i = sharing->starts[cell];
+         (shared || sharing->own[cell] >= 0) && i < sharing->starts[cell + 1]; i++)
+      add_row(line_of(strip, sharing->taps[i].line, coil), scale * sharing->taps[i].weight, row);
+  }
+}
+
+/* The adjoint of that, with W the other way round. */
+static void read_lines(const Strip *strip, int t, int coil, float scale) {
+  const Sharing *sharing = &strip->sharing;
+  const TcTensor *out = &strip->task->out;
+  const float *ahead = (const float *)tc_row(out, t, 0) + strip->start;
+  gboolean shared = !strip->task->node->params.transposed;
+  for (int ky = 0; ky < strip->rows; ky++) {
+    int cell = ky * strip->frames + t;
     int end = shared || sharing->own[cell] >= 0 ? sharing->starts[cell + 1] : 0;
     float sum[WIDTH] = {0};
-    for (int i = sharing->starts[cell]; i < end; i++) {
-      Tap tap = sharing->taps[i];
-      if (to_lines)
-        add_row(line_of(strip, tap.line, coil), scale * tap.weight, row);
-      else
-        add_row(sum, scale * tap.weight, line_of(strip, tap.line, coil));
-    }
-    if (!to_lines)
-      memcpy(row, sum, sizeof sum);
+    prefetch_row(ahead + ky * tc_row_length(out->shape));
+    for (int i = sharing->starts[cell]; i < end; i++)
+      add_row(sum, scale * sharing->taps[i].weight, line_of(strip, sharing->taps[i].line, coil));
+    memcpy(strip->before + WIDTH * tc_fft_uncentre(ky, strip->rows), sum, sizeof sum);
   }
+}
+
+/* Sums the coils in `image`; the last writes the result. */
+static void combine(const Strip *strip, int t, int coil) {
+  const TcTensor *out = &strip->task->out;
+  const float *map = strip->maps + (gsize)coil * strip->rows * WIDTH;
+  float *to = (float *)tc_row(out, t, 0) + strip->start;
+  int length = tc_row_length(out->shape);
+  gboolean last = coil == strip->coils - 1, direct = last && strip->floats == WIDTH;
+  for (int y = 0; y < strip->rows; y++, to += length) {
+    int at = WIDTH * tc_fft_uncentre(y, strip->rows);
+    multiply(direct ? to : strip->image + at, coil ? strip->image + at : NULL, strip->after + at,
+             map + at, -1);
+    if (last && !direct)
+      copy_row(to, strip->image + at, strip->floats);
+  }
+  for (int y = strip->rows; last && y < out->shape.y; y++, to += length)
+    memset(to, 0, sizeof *to * strip->floats);
 }
 
 static void subtract_images(const Strip *strip, float scale) {
   const TcFftPlan *plan = tc_fft_plan(strip->rows, TC_TO_KSPACE);
-  for (int t = 0; t < strip->frames; t++) {
-    load_strip(strip, &strip->task->in[3], t, strip->image);
+  for (int t = 0; t < strip->frames; t++)
     for (int coil = 0; coil < strip->coils; coil++) {
-      const float *map = strip->maps + (gsize)coil * strip->rows * WIDTH;
-      multiply(strip->before, FALSE, strip->image, map, 1, strip->rows);
+      observe(strip, t, coil);
       tc_fft_execute(plan, strip->before, strip->after);
-      exchange(strip, strip->after, t, coil, strip->task->node->params.transposed, TRUE, -scale);
+      add_to_lines(strip, t, coil, -scale);
     }
-  }
 }
 
 static void write_images(const Strip *strip, float scale) {
-  const TcTensor *out = &strip->task->out;
   const TcFftPlan *plan = tc_fft_plan(strip->rows, TC_TO_IMAGE);
-  for (int t = 0; t < strip->frames; t++) {
+  for (int t = 0; t < strip->frames; t++)
     for (int coil = 0; coil < strip->coils; coil++) {
-      const float *map = strip->maps + (gsize)coil * strip->rows * WIDTH;
-      exchange(strip, strip->before, t, coil, !strip->task->node->params.transposed, FALSE, scale);
+      read_lines(strip, t, coil, scale);
       tc_fft_execute(plan, strip->before, strip->after);
-      if (coil == 0)
-        multiply(strip->image, FALSE, strip->after, map, -1, strip->rows);
-      else
-        multiply(strip->image, TRUE, strip->after, map, -1, strip->rows);
+      combine(strip, t, coil);
     }
-    float *to = (float *)tc_row(out, t, 0) + strip->start;
-    for (int y = 0; y < out->shape.y; y++, to += tc_row_length(out->shape))
-      if (y < strip->rows)
-        copy_row(to, strip->image + WIDTH * tc_fft_uncentre(y, strip->rows), strip->floats);
-      else
-        memset(to, 0, sizeof *to * strip->floats);
-  }
 }
 
 static void run(const TcTask *task, int item, float *scratch) {

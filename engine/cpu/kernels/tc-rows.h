@@ -15,6 +15,9 @@ extern const TcKernel TC_KERNEL(mix), TC_KERNEL(map), TC_KERNEL(reduce), TC_KERN
     TC_KERNEL(warp_image_gradient), TC_KERNEL(warp_field_gradient), TC_KERNEL(resize),
     TC_KERNEL(residual);
 
+/* The common mixes, in one pass. FALSE, with nothing done, for the others. */
+gboolean TC_KERNEL(mix_whole_rows)(const TcTask *task, int t, int y, float *scratch);
+
 /* For a function that is specialised by its constant arguments. */
 #define TC_INLINE static inline __attribute__((always_inline))
 
@@ -27,6 +30,17 @@ static inline void *tc_row(const TcTensor *tensor, int t, int y) {
   TcShape shape = tensor->shape;
   gsize row = (gsize)(shape.t == 1 ? 0 : t) * shape.y + y;
   return (char *)tensor->data + row * tc_row_length(shape) * (tensor->bf16 ? 2 : 4);
+}
+
+/* Asks for the bytes a page further on. With many streams at once the processor falls behind. */
+TC_INLINE void tc_prefetch(const void *now, int bytes) {
+  for (int at = 0; at < bytes; at += 64)
+    __builtin_prefetch((const char *)now + 4096 + at, 0, 2);
+}
+
+/* Round the beat. */
+static inline int tc_shift_frame(const TcTensor *tensor, int t, int dt) {
+  return dt ? ((t + dt) % tensor->shape.t + tensor->shape.t) % tensor->shape.t : t;
 }
 
 /* The row as floats: itself, or a copy in `buffer`. */
