@@ -14,6 +14,12 @@ TcLines *tc_lines_new(const TcArray *mask, int coils, int nx) {
   return lines;
 }
 
+TcLines *tc_lines_share(const TcLines *lines) {
+  TcLines *same = g_new(TcLines, 1);
+  *same = (TcLines){.mask = tc_array_ref(lines->mask), .samples = tc_array_ref(lines->samples)};
+  return same;
+}
+
 TcLines *tc_lines_acquire(const TcArray *coil_images, const TcArray *mask) {
   int coils = coil_images->dims[0], nx = coil_images->dims[3];
   TcLines *lines = tc_lines_new(mask, coils, nx);

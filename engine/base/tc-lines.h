@@ -14,6 +14,9 @@ typedef struct {
 /* Lines of zeros for `mask`, of which it takes a reference. */
 TcLines *tc_lines_new(const TcArray *mask, int coils, int nx);
 
+/* The same arrays, with one more reference each. */
+TcLines *tc_lines_share(const TcLines *lines);
+
 /* What a scanner would record of C32 [coil][frame][y][x] images, given `mask`. */
 TcLines *tc_lines_acquire(const TcArray *coil_images, const TcArray *mask);
 

@@ -137,23 +137,17 @@ static TcLines *mix(const TcLines *lines, const TcArray *mixtures) {
   return mixed;
 }
 
-static TcLines *share(const TcLines *lines) {
-  TcLines *same = g_new(TcLines, 1);
-  *same = (TcLines){.mask = tc_array_ref(lines->mask), .samples = tc_array_ref(lines->samples)};
-  return same;
-}
-
 TcLines *tc_coils_compress(const TcLines *lines) {
   int coils = lines->samples->dims[0], nx = lines->samples->dims[2];
   if (coils == 1 || lines->samples->count == 0)
-    return share(lines);
+    return tc_lines_share(lines);
   g_autoptr(TcArray) bases = measure_covariances(lines);
   g_autoptr(TcArray) energies = tc_array_new(TC_F32, nx, coils);
   for (int x = 0; x < nx; x++)
     tc_matrix_diagonalise(coils, tc_array_at(bases, x), tc_array_at(energies, x));
   int kept = count_virtual_coils(energies);
   if (kept == coils)
-    return share(lines);
+    return tc_lines_share(lines);
   g_autoptr(TcArray) mixtures = choose_mixtures(bases, kept);
   return mix(lines, mixtures);
 }

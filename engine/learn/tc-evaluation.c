@@ -4,18 +4,14 @@
 #include "learn/tc-marker.h"
 #include "network/tc-cascade.h"
 
-static gboolean set_slice(TcCascade *cascade, TcScan *scan, int slice, GError **error) {
-  if (scan->coils == 0) {
-    g_autoptr(TcArray) images = tc_scan_read_images(scan, slice, error);
-    if (images)
-      tc_cascade_set_images(cascade, slice, images);
-    return images != NULL;
-  }
-  g_autoptr(TcLines) lines = tc_scan_read_lines(scan, slice, error);
-  g_autoptr(TcLines) compressed = lines ? tc_coils_compress(lines) : NULL;
-  if (compressed)
-    tc_cascade_set_lines(cascade, slice, compressed);
-  return compressed != NULL;
+static gboolean read_slice(gpointer data, int slice, TcLines **lines, TcArray **images,
+                           GError **error) {
+  TcScan *scan = data;
+  if (scan->coils == 0)
+    return (*images = tc_scan_read_images(scan, slice, error)) != NULL;
+  g_autoptr(TcLines) all_coils = tc_scan_read_lines(scan, slice, error);
+  *lines = all_coils ? tc_coils_compress(all_coils) : NULL;
+  return all_coils != NULL;
 }
 
 static gboolean mark_slice(TcCascade *cascade, TcScan *scan, int slice, GPtrArray *markers,
@@ -30,18 +26,19 @@ static gboolean mark_slice(TcCascade *cascade, TcScan *scan, int slice, GPtrArra
     return result != NULL;
   }
   g_autoptr(TcTrace) trace = tc_cascade_trace(cascade, slice, error);
-  for (guint i = 0; trace && i < markers->len; i++)
+  for (guint i = 0; trace && i < markers->len; i++) {
     tc_marker_add(markers->pdata[i], slice, trace->results->pdata[i], reference);
+    if (reference && trace->view_shared)
+      tc_marker_add_start(markers->pdata[i], trace->view_shared, reference);
+  }
   return trace != NULL;
 }
 
 static GArray *evaluate(TcScan *scan, const TcEvaluation *evaluation, GError **error) {
   int slices = scan->geometry.slices;
   g_autoptr(TcCascade) cascade =
-      tc_cascade_new(evaluation->model, tc_device_get_backend(evaluation->device), &scan->geometry);
-  for (int slice = 0; slice < slices; slice++)
-    if (!set_slice(cascade, scan, slice, error))
-      return NULL;
+      tc_cascade_new(evaluation->model, tc_device_get_backend(evaluation->device), &scan->geometry,
+                     read_slice, scan);
 
   guint count = evaluation->each_iteration ? tc_model_get_iterations(evaluation->model) : 1;
   g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func((GDestroyNotify)tc_marker_free);

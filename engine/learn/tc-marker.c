@@ -121,6 +121,11 @@ void tc_marker_add(TcMarker *marker, int slice, const TcResult *result, const Tc
     mark_systole(marker, slice, &result->motion);
 }
 
+void tc_marker_add_start(TcMarker *marker, const TcArray *view_shared, const TcArray *reference) {
+  g_autoptr(TcArray) images = tc_array_magnitude(view_shared);
+  tc_tally_add(&marker->tally, TC_SCORE_VIEW_SHARED_PSNR, tc_psnr_db(reference, images, NULL));
+}
+
 static double count_voxels(const TcArray *labels, TcLabel label) {
   gsize count = 0;
   for (gsize i = 0; i < labels->count; i++)
@@ -135,6 +140,8 @@ static void mark_masks(const TcMarker *marker, int phase, TcTally *tally) {
     double dice = tc_dice(truth->u8, predicted->u8, truth->count, label);
     tc_tally_add(tally, TC_SCORE_DICE, dice);
     tc_tally_add(tally, TC_SCORE_DICE + label, dice);
+    if (phase == ES)
+      tc_tally_add(tally, TC_SCORE_ES_DICE, dice);
     if (isfinite(spacing_mm[0] + spacing_mm[1] + spacing_mm[2]))
       tc_tally_add(tally, TC_SCORE_HAUSDORFF, tc_hausdorff_mm(truth, predicted, label, spacing_mm));
   }

@@ -26,6 +26,8 @@ static const struct {
     [TC_SCORE_LV_EF_ERROR] = {"lv_ef_error", N_("LV EF error (points)"), 1},
     [TC_SCORE_RV_EF_ERROR] = {"rv_ef_error", N_("RV EF error (points)"), 1},
     [TC_SCORE_MYOCARDIUM_BIAS] = {"myocardium_bias_percent", N_("Myocardial volume bias (%)"), 1},
+    [TC_SCORE_ES_DICE] = {"dice_es", N_("Dice at ES"), 3},
+    [TC_SCORE_VIEW_SHARED_PSNR] = {"view_shared_psnr_db", N_("PSNR of view sharing (dB)"), 2},
 };
 
 const char *tc_score_get_key(TcScore score) {

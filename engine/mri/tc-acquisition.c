@@ -63,8 +63,9 @@ TcArray *tc_acquisition_restore(const TcAcquisition *acquisition, const float *i
   int frames = acquisition->index->dims[0], nx = maps->dims[2], first = maps->dims[1] / 2 - ny / 2;
   gsize rows = acquisition->maps->dims[1], stride = acquisition->maps->dims[2];
   TcArray *restored = tc_array_new(TC_C32, frames, ny, nx);
-  g_autofree float complex *factors = g_new(float complex, nx);
+#pragma omp parallel for
   for (int y = 0; y < ny; y++) {
+    g_autofree float complex *factors = g_new(float complex, nx);
     for (int x = 0; x < nx; x++)
       factors[x] = along(maps->c32[(first + y) * nx + x], acquisition->scale);
     for (int t = 0; t < frames; t++) {

@@ -9,6 +9,7 @@ engine_sources += files(
   'tc-masks.c',
   'tc-model.c',
   'tc-registration.c',
+  'tc-stack.c',
   'tc-survey.c',
   'tc-view.c',
   'tc-weights.c',

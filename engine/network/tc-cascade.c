@@ -1,19 +1,12 @@
 #include "network/tc-cascade.h"
 
 #include "base/tc-error.h"
-#include "mri/tc-acquisition.h"
 #include "network/tc-instance.h"
 #include "network/tc-masks.h"
 #include "network/tc-survey.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-typedef struct {
-  TcAcquisition *acquisition; /* of an undersampled slice, or else: */
-  TcArray *images;
-  TcArray *glimpse; /* F32 [frame][box][box]: what its neighbours see of it */
-} Slice;
 
 /* The tensors of one iteration that make a result. */
 typedef struct {
@@ -39,20 +32,22 @@ struct TcCascade {
   int iterations;
   TcBackend *backend;
   TcGeometry geometry;
-  Slice *slices;
-  gboolean surveyed;
+  TcStack *stack;
+  GPtrArray *glimpses; /* F32 [frame][box][box]: what its neighbours see of each slice */
   TcSurvey survey;
   TcView box;
   Compiled compiled;
 };
 
-TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeometry *geometry) {
+TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeometry *geometry,
+                          TcSliceReader read, gpointer data) {
   TcCascade *cascade = g_new0(TcCascade, 1);
   cascade->model = tc_model_ref(model);
   cascade->iterations = tc_model_get_iterations(model);
   cascade->backend = backend;
   cascade->geometry = *geometry;
-  cascade->slices = g_new0(Slice, geometry->slices);
+  cascade->stack = tc_stack_new(geometry, read, data);
+  cascade->glimpses = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
   return cascade;
 }
 
@@ -64,38 +59,23 @@ static void clear_compiled(Compiled *compiled) {
 }
 
 void tc_cascade_free(TcCascade *cascade) {
-  for (int z = 0; z < cascade->geometry.slices; z++) {
-    g_clear_pointer(&cascade->slices[z].acquisition, tc_acquisition_free);
-    g_clear_pointer(&cascade->slices[z].images, tc_array_unref);
-    g_clear_pointer(&cascade->slices[z].glimpse, tc_array_unref);
-  }
   clear_compiled(&cascade->compiled);
   tc_model_unref(cascade->model);
-  g_free(cascade->slices);
+  tc_stack_free(cascade->stack);
+  g_ptr_array_unref(cascade->glimpses);
   g_free(cascade);
 }
 
-void tc_cascade_set_lines(TcCascade *cascade, int slice, const TcLines *lines) {
-  if (tc_lines_are_full(lines))
-    cascade->slices[slice].images = tc_reconstruct_full(lines, cascade->geometry.ny);
-  else
-    cascade->slices[slice].acquisition = tc_acquisition_new(lines, 0);
-}
-
-void tc_cascade_set_images(TcCascade *cascade, int slice, const TcArray *images) {
-  cascade->slices[slice].images = tc_array_ref(images);
-}
-
 /* The rows that the network works on, and the first of them that the images keep. */
-static int rows_of(const TcCascade *cascade, const Slice *slice) {
+static int rows_of(const TcCascade *cascade, const TcSlice *slice) {
   return slice->acquisition ? slice->acquisition->index->dims[1] : cascade->geometry.ny;
 }
 
-static int first_row_of(const TcCascade *cascade, const Slice *slice) {
+static int first_row_of(const TcCascade *cascade, const TcSlice *slice) {
   return rows_of(cascade, slice) / 2 - cascade->geometry.ny / 2;
 }
 
-static TcInputs *data_inputs(const TcCascade *cascade, const Slice *slice) {
+static TcInputs *data_inputs(const TcCascade *cascade, const TcSlice *slice) {
   TcInputs *inputs = tc_inputs_new();
   if (slice->acquisition) {
     tc_inputs_set_acquisition(inputs, slice->acquisition);
@@ -108,22 +88,24 @@ static TcInputs *data_inputs(const TcCascade *cascade, const Slice *slice) {
   return inputs;
 }
 
-static void add_box_inputs(const TcCascade *cascade, int z, TcInputs *inputs) {
+static void add_box_inputs(const TcCascade *cascade, int z, const TcSlice *slice,
+                           TcInputs *inputs) {
   const TcGeometry *geometry = &cascade->geometry;
-  const Slice *slice = &cascade->slices[z];
   TcView box = cascade->box;
   int pixels = box.nx * box.ny;
   g_autoptr(TcArray) field = tc_view_field(&box);
   TcArray *context = tc_array_new(TC_F32, geometry->frames, box.ny, box.nx, 3);
+  g_autofree float *inside = g_new0(float, pixels);
+  tc_view_read_extent(field, geometry->nx, geometry->ny, inside, 1);
+  const TcArray *before = z > 0 ? cascade->glimpses->pdata[z - 1] : NULL;
+  const TcArray *after = z + 1 < geometry->slices ? cascade->glimpses->pdata[z + 1] : NULL;
+#pragma omp parallel for
   for (int frame = 0; frame < geometry->frames; frame++)
-    tc_view_read_extent(field, geometry->nx, geometry->ny, (float *)tc_array_at(context, frame) + 2,
-                        3);
-  for (int side = 0; side < 2; side++) {
-    int neighbour = z + 2 * side - 1;
-    for (int i = 0; neighbour >= 0 && neighbour < geometry->slices && i < geometry->frames * pixels;
-         i++)
-      context->f32[3 * i + side] = cascade->slices[neighbour].glimpse->f32[i];
-  }
+    for (int i = 0, at = frame * pixels; i < pixels; i++, at++) {
+      context->f32[3 * at] = before ? before->f32[at] : 0;
+      context->f32[3 * at + 1] = after ? after->f32[at] : 0;
+      context->f32[3 * at + 2] = inside[i];
+    }
   box.centre.y += first_row_of(cascade, slice);
   tc_inputs_set(inputs, context, "context");
   tc_inputs_set(inputs, tc_view_field(&box), "box");
@@ -139,7 +121,7 @@ static TcNode *request(TcInstance *instance, GPtrArray *all, TcShape shape, cons
   return all->pdata[all->len - 1];
 }
 
-static gboolean compile(TcCascade *cascade, const Slice *slice, TcInputs *inputs, Purpose purpose,
+static gboolean compile(TcCascade *cascade, const TcSlice *slice, TcInputs *inputs, Purpose purpose,
                         GError **error) {
   Compiled *compiled = &cascade->compiled;
   int last = cascade->iterations, frames = cascade->geometry.frames;
@@ -149,7 +131,10 @@ static gboolean compile(TcCascade *cascade, const Slice *slice, TcInputs *inputs
   TcInstance *instance = compiled->instance = tc_instance_new(cascade->model, inputs, 0);
   g_autoptr(GPtrArray) all = g_ptr_array_new();
   compiled->iterations = g_new0(Outputs, last + 1);
-  if (slice->acquisition && purpose != FOR_RESULT)
+  if (purpose == FOR_SURVEY)
+    compiled->view_shared =
+        request(instance, all, (TcShape){frames, image.y, image.x, 1}, "magnitude.%d", 0);
+  if (slice->acquisition && purpose == FOR_TRACE)
     compiled->view_shared = request(instance, all, image, "images.%d", 0);
   if (slice->acquisition && purpose == FOR_TRACE)
     compiled->zero_filled = request(instance, all, image, "zero_filled", 0);
@@ -167,11 +152,11 @@ static gboolean compile(TcCascade *cascade, const Slice *slice, TcInputs *inputs
   return tc_instance_compile(instance, cascade->backend, (TcNode **)all->pdata, all->len, error);
 }
 
-static gboolean compute(TcCascade *cascade, int z, Purpose purpose, GError **error) {
-  const Slice *slice = &cascade->slices[z];
+static gboolean compute(TcCascade *cascade, int z, const TcSlice *slice, Purpose purpose,
+                        GError **error) {
   g_autoptr(TcInputs) inputs = data_inputs(cascade, slice);
   if (purpose != FOR_SURVEY)
-    add_box_inputs(cascade, z, inputs);
+    add_box_inputs(cascade, z, slice, inputs);
   g_autofree char *shapes = tc_inputs_describe(inputs);
   g_autofree char *key = g_strdup_printf("%d %s", purpose, shapes);
   if (g_strcmp0(key, cascade->compiled.key) != 0) {
@@ -183,25 +168,44 @@ static gboolean compute(TcCascade *cascade, int z, Purpose purpose, GError **err
   return tc_instance_run(cascade->compiled.instance, inputs, error);
 }
 
-static TcArray *read_images(const TcCascade *cascade, const Slice *slice, const TcNode *node) {
+static TcArray *read_images(const TcCascade *cascade, const TcSlice *slice, const TcNode *node) {
   if (!slice->acquisition)
     return tc_array_ref(slice->images);
   return tc_acquisition_restore(
       slice->acquisition, tc_instance_read(cascade->compiled.instance, node), cascade->geometry.ny);
 }
 
+/* F32 [frame][y][x], about 1 where it is bright: the images, view-shared if undersampled. */
+static TcArray *first_look(TcCascade *cascade, int z, GError **error) {
+  const TcSlice *slice = tc_stack_get(cascade->stack, z, error);
+  if (!slice || (slice->acquisition && !compute(cascade, z, slice, FOR_SURVEY, error)))
+    return NULL;
+  if (slice->images) {
+    TcArray *magnitude = tc_array_magnitude(slice->images);
+    float scale = tc_brightness(magnitude);
+    for (gsize i = 0; i < magnitude->count; i++)
+      magnitude->f32[i] /= scale;
+    return magnitude;
+  }
+  const TcGeometry *size = &cascade->geometry;
+  const TcNode *node = cascade->compiled.view_shared;
+  const float *padded = tc_instance_read(cascade->compiled.instance, node);
+  TcArray *magnitude = tc_array_new(TC_F32, size->frames, size->ny, size->nx);
+  for (gsize row = 0; row < (gsize)size->frames * size->ny; row++) {
+    gsize from = row / size->ny * node->shape.y + first_row_of(cascade, slice) + row % size->ny;
+    memcpy(magnitude->f32 + row * size->nx, padded + from * node->shape.x,
+           sizeof *padded * size->nx);
+  }
+  return magnitude;
+}
+
 static gboolean survey(TcCascade *cascade, GError **error) {
   const TcGeometry *geometry = &cascade->geometry;
   g_autoptr(GPtrArray) stack = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
   for (int z = 0; z < geometry->slices; z++) {
-    const Slice *slice = &cascade->slices[z];
-    if (slice->acquisition && !compute(cascade, z, FOR_SURVEY, error))
+    TcArray *magnitude = first_look(cascade, z, error);
+    if (!magnitude)
       return FALSE;
-    g_autoptr(TcArray) images = read_images(cascade, slice, cascade->compiled.view_shared);
-    TcArray *magnitude = tc_array_magnitude(images);
-    float scale = slice->acquisition ? slice->acquisition->scale : tc_brightness(magnitude);
-    for (gsize i = 0; i < magnitude->count; i++)
-      magnitude->f32[i] /= scale;
     g_ptr_array_add(stack, magnitude);
   }
   if (!tc_survey(cascade->model, cascade->backend, stack, geometry->spacing_mm, &cascade->survey,
@@ -214,12 +218,12 @@ static gboolean survey(TcCascade *cascade, GError **error) {
       tc_view_new(side, side, cascade->survey.centre, views->box_mm, geometry->spacing_mm);
   g_autoptr(TcArray) field = tc_view_field(&cascade->box);
   for (int z = 0; z < geometry->slices; z++) {
-    TcArray *glimpse = cascade->slices[z].glimpse =
-        tc_array_new(TC_F32, geometry->frames, side, side);
+    TcArray *glimpse = tc_array_new(TC_F32, geometry->frames, side, side);
+    g_ptr_array_add(cascade->glimpses, glimpse);
+#pragma omp parallel for
     for (int frame = 0; frame < geometry->frames; frame++)
       tc_view_read_image(field, stack->pdata[z], frame, tc_array_at(glimpse, frame), 1);
   }
-  cascade->surveyed = TRUE;
   return TRUE;
 }
 
@@ -232,7 +236,7 @@ static TcArray *read_field(const TcCascade *cascade, const TcNode *node) {
   return field;
 }
 
-static TcResult *read_result(const TcCascade *cascade, const Slice *slice, int iteration,
+static TcResult *read_result(const TcCascade *cascade, const TcSlice *slice, int iteration,
                              GError **error) {
   const TcGeometry *geometry = &cascade->geometry;
   const Outputs *outputs = &cascade->compiled.iterations[iteration];
@@ -256,17 +260,22 @@ static TcResult *read_result(const TcCascade *cascade, const Slice *slice, int i
   return g_steal_pointer(&result);
 }
 
-TcResult *tc_cascade_run(TcCascade *cascade, int slice, GError **error) {
-  if ((!cascade->surveyed && !survey(cascade, error)) ||
-      !compute(cascade, slice, FOR_RESULT, error))
+static const TcSlice *run_slice(TcCascade *cascade, int z, Purpose purpose, GError **error) {
+  if (cascade->glimpses->len == 0 && !survey(cascade, error))
     return NULL;
-  return read_result(cascade, &cascade->slices[slice], cascade->iterations, error);
+  const TcSlice *slice = tc_stack_get(cascade->stack, z, error);
+  return slice && compute(cascade, z, slice, purpose, error) ? slice : NULL;
+}
+
+TcResult *tc_cascade_run(TcCascade *cascade, int slice, GError **error) {
+  const TcSlice *source = run_slice(cascade, slice, FOR_RESULT, error);
+  return source ? read_result(cascade, source, cascade->iterations, error) : NULL;
 }
 
 TcTrace *tc_cascade_trace(TcCascade *cascade, int slice, GError **error) {
-  if ((!cascade->surveyed && !survey(cascade, error)) || !compute(cascade, slice, FOR_TRACE, error))
+  const TcSlice *source = run_slice(cascade, slice, FOR_TRACE, error);
+  if (!source)
     return NULL;
-  const Slice *source = &cascade->slices[slice];
   const Compiled *compiled = &cascade->compiled;
   g_autoptr(TcTrace) trace = g_new0(TcTrace, 1);
   trace->results = g_ptr_array_new_with_free_func((GDestroyNotify)tc_result_unref);

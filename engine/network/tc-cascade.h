@@ -1,27 +1,21 @@
-/* Runs a model on a stack.
- *
- *   cascade = tc_cascade_new(model, backend, geometry);
- *   for each slice: tc_cascade_set_lines() or tc_cascade_set_images();
- *   for any slice, in any order, as often as wanted: tc_cascade_run();
+/* Runs a model on a stack, for any slice, in any order, as often as wanted.
  *
  * The first run surveys the whole stack for the heart. After that each slice is independent, and
  * gives the same result whenever it is run. One thread at a time. */
 #pragma once
 
 #include "base/tc-geometry.h"
-#include "base/tc-lines.h"
 #include "base/tc-result.h"
 #include "graph/tc-backend.h"
 #include "network/tc-model.h"
+#include "network/tc-stack.h"
 
 typedef struct TcCascade TcCascade;
 
-/* `backend` is borrowed, and outlives the cascade. Unknown spacing is taken to be typical. */
-TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeometry *geometry);
-
-/* Each takes references to the arrays. Coils are compressed beforehand; maps are found here. */
-void tc_cascade_set_lines(TcCascade *cascade, int slice, const TcLines *lines);
-void tc_cascade_set_images(TcCascade *cascade, int slice, const TcArray *images);
+/* `backend` is borrowed, and like `data` outlives the cascade. Unknown spacing is taken to be
+ * typical. */
+TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeometry *geometry,
+                          TcSliceReader read, gpointer data);
 
 /* The last iteration's result. */
 TcResult *tc_cascade_run(TcCascade *cascade, int slice, GError **error);

@@ -81,6 +81,23 @@ static void decide_frame(const Patch *patch, const float *shares, const TcView *
   keep_largest(patch, rv, TC_LABEL_NONE);
 }
 
+static void write_frame(Patch patch, const float *shares, const TcView *box, int frame,
+                        TcArray *labels, TcArray *confidence) {
+  int ny = labels->dims[1], nx = labels->dims[2], pixels = patch.nx * patch.ny;
+  g_autofree float *patch_shares = patch.shares = g_new(float, pixels *TC_N_LABELS);
+  g_autofree guint8 *patch_labels = patch.labels = g_new0(guint8, pixels);
+  g_autofree int *numbers = patch.pieces = g_new(int, 2 * pixels);
+  patch.stack = numbers + pixels;
+  decide_frame(&patch, shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box);
+  for (int y = 0, i = 0; y < patch.ny; y++)
+    for (int x = 0; x < patch.nx; x++, i++) {
+      gsize at = ((gsize)frame * ny + patch.top + y) * nx + patch.left + x;
+      labels->u8[at] = patch_labels[i];
+      confidence->u8[at] =
+          (guint8)(G_MAXUINT8 * patch_shares[i * TC_N_LABELS + patch_labels[i]] + 0.5F);
+    }
+}
+
 void tc_masks_decide(const float *shares, const TcView *box, TcArray *labels, TcArray *confidence) {
   int ny = labels->dims[1], nx = labels->dims[2];
   memset(labels->u8, TC_LABEL_NONE, labels->count);
@@ -93,19 +110,7 @@ void tc_masks_decide(const float *shares, const TcView *box, TcArray *labels, Tc
   if (!shares || patch.nx <= 0 || patch.ny <= 0)
     return;
 
-  int pixels = patch.nx * patch.ny;
-  g_autofree float *patch_shares = patch.shares = g_new(float, pixels *TC_N_LABELS);
-  g_autofree guint8 *patch_labels = patch.labels = g_new0(guint8, pixels);
-  g_autofree int *numbers = patch.pieces = g_new(int, 2 * pixels);
-  patch.stack = numbers + pixels;
-  for (int frame = 0; frame < labels->dims[0]; frame++) {
-    decide_frame(&patch, shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box);
-    for (int y = 0, i = 0; y < patch.ny; y++)
-      for (int x = 0; x < patch.nx; x++, i++) {
-        gsize at = ((gsize)frame * ny + patch.top + y) * nx + patch.left + x;
-        labels->u8[at] = patch_labels[i];
-        confidence->u8[at] =
-            (guint8)(G_MAXUINT8 * patch_shares[i * TC_N_LABELS + patch_labels[i]] + 0.5F);
-      }
-  }
+#pragma omp parallel for schedule(dynamic)
+  for (int frame = 0; frame < labels->dims[0]; frame++)
+    write_frame(patch, shares, box, frame, labels, confidence);
 }

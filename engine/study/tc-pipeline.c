@@ -132,16 +132,14 @@ static gboolean store_result(Run *run, int slice, const TcResult *result, GError
   if (!tc_store_write_result(run->draft, slice, result, repeats_input(study, slice, result), error))
     return FALSE;
   TC_HOLD(&study->lock);
-  study->predictions[slice] = tc_result_with_images(result, NULL);
+  study->computed[slice] = TRUE;
   return TRUE;
 }
 
 static gboolean compute(Run *run, GError **error) {
   const TcPipeline *pipeline = run->pipeline;
   g_autoptr(TcTracer) tracer =
-      tc_tracer_new_for_model(run->study, pipeline->model, pipeline->device, error);
-  if (!tracer)
-    return FALSE;
+      tc_tracer_new_for_model(run->study, pipeline->model, pipeline->device);
   int slices = run->scan->geometry.slices;
   for (int done = 0; done < slices; done++) {
     int slice = slices / 2 + (done % 2 ? -(done + 1) / 2 : done / 2);

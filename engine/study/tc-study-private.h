@@ -19,7 +19,8 @@ struct TcStudy {
   gboolean complete;
   double acceleration;
   TcWork *work;
-  TcResult **predictions; /* for each slice; NULL until read or computed */
+  gboolean *computed;     /* for each slice, while the study is not complete */
+  TcResult **predictions; /* for each slice; NULL until read */
   TcArray **labels;       /* likewise, with the corrections */
 
   GRecMutex file_lock;
@@ -42,9 +43,6 @@ TcStudy *tc_study_load(const char *path, GError **error);
 
 /* Takes over `file`. */
 void tc_study_set_file(TcStudy *study, TcH5 file);
-
-/* Shares all else with `result`. It takes over `images`, which may be NULL. */
-TcResult *tc_result_with_images(const TcResult *result, TcArray *images);
 
 /* tc-study-save.c */
 
@@ -76,8 +74,7 @@ TcStudy *tc_input_get_study(const TcScan *scan);
 /* tc-tracer.c */
 
 /* For the pipeline, which has the model at hand and wants only the last iteration. */
-TcTracer *tc_tracer_new_for_model(TcStudy *study, const TcModel *model, TcDevice *device,
-                                  GError **error);
+TcTracer *tc_tracer_new_for_model(TcStudy *study, const TcModel *model, TcDevice *device);
 TcResult *tc_tracer_run(TcTracer *tracer, int slice, GError **error);
 
 /* tc-inherit.c */

@@ -11,6 +11,7 @@ TcStudy *tc_study_new(const char *path, const TcStudyInfo *info) {
   study->path = g_strdup(path);
   study->info = *info;
   study->acceleration = NAN;
+  study->computed = g_new0(gboolean, info->geometry.slices);
   study->predictions = g_new0(TcResult *, info->geometry.slices);
   study->labels = g_new0(TcArray *, info->geometry.slices);
   study->file = H5I_INVALID_HID;
@@ -26,6 +27,7 @@ static void clear(gpointer data) {
     g_clear_pointer(&study->predictions[slice], tc_result_unref);
     g_clear_pointer(&study->labels[slice], tc_array_unref);
   }
+  g_free(study->computed);
   g_free(study->predictions);
   g_free(study->labels);
   g_clear_pointer(&study->work, tc_work_free);
@@ -132,7 +134,7 @@ double tc_study_get_acceleration(TcStudy *study) {
 gboolean tc_study_has_result(TcStudy *study, int slice) {
   g_return_val_if_fail(slice >= 0 && slice < study->info.geometry.slices, FALSE);
   TC_HOLD(&study->lock);
-  return study->complete || study->predictions[slice];
+  return study->complete || study->computed[slice];
 }
 
 static const TcResult *find_prediction(TcStudy *study, int slice) {
@@ -169,7 +171,8 @@ static TcArray *read_cine(TcStudy *study, const char *part, int slice, const cha
   return tc_store_read_cine(study->file, &study->info.geometry, part, slice, name, error);
 }
 
-TcResult *tc_result_with_images(const TcResult *result, TcArray *images) {
+/* Shares all else with `result`, and takes over `images`. */
+static TcResult *with_images(const TcResult *result, TcArray *images) {
   TcResult *copy = tc_result_new();
   copy->images = images;
   copy->labels = tc_array_ref(result->labels);
@@ -184,7 +187,7 @@ TcResult *tc_result_with_images(const TcResult *result, TcArray *images) {
 TcResult *tc_study_read_result(TcStudy *study, int slice, GError **error) {
   const TcResult *prediction = tc_study_get_prediction(study, slice, error);
   TcArray *images = prediction ? read_cine(study, "prediction", slice, "images", error) : NULL;
-  return images ? tc_result_with_images(prediction, images) : NULL;
+  return images ? with_images(prediction, images) : NULL;
 }
 
 TcLines *tc_study_read_lines(TcStudy *study, int slice, GError **error) {

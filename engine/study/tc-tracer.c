@@ -7,47 +7,42 @@ struct TcTracer {
   TcCascade *cascade;
 };
 
-static gboolean set_slice(TcTracer *tracer, int slice, GError **error) {
-  if (tracer->study->info.coils > 0) {
-    g_autoptr(TcLines) lines = tc_study_read_lines(tracer->study, slice, error);
-    if (lines)
-      tc_cascade_set_lines(tracer->cascade, slice, lines);
-    return lines != NULL;
-  }
-  g_autoptr(TcArray) images = tc_study_read_images(tracer->study, slice, error);
-  if (images)
-    tc_cascade_set_images(tracer->cascade, slice, images);
-  return images != NULL;
+static gboolean read_slice(gpointer data, int slice, TcLines **lines, TcArray **images,
+                           GError **error) {
+  TcStudy *study = data;
+  if (study->info.coils > 0)
+    *lines = tc_study_read_lines(study, slice, error);
+  else
+    *images = tc_study_read_images(study, slice, error);
+  return *lines || *images;
 }
 
-static gboolean start_cascade(TcTracer *tracer, GError **error) {
-  const TcGeometry *geometry = &tracer->study->info.geometry;
+static void start_cascade(TcTracer *tracer) {
   g_clear_pointer(&tracer->cascade, tc_cascade_free);
-  tracer->cascade = tc_cascade_new(tracer->model, tc_device_get_backend(tracer->device), geometry);
-  for (int slice = 0; slice < geometry->slices; slice++)
-    if (!set_slice(tracer, slice, error))
-      return FALSE;
-  return TRUE;
+  tracer->cascade = tc_cascade_new(tracer->model, tc_device_get_backend(tracer->device),
+                                   &tracer->study->info.geometry, read_slice, tracer->study);
 }
 
-TcTracer *tc_tracer_new_for_model(TcStudy *study, const TcModel *model, TcDevice *device,
-                                  GError **error) {
-  g_autoptr(TcTracer) tracer = g_new(TcTracer, 1);
+TcTracer *tc_tracer_new_for_model(TcStudy *study, const TcModel *model, TcDevice *device) {
+  TcTracer *tracer = g_new(TcTracer, 1);
   *tracer = (TcTracer){tc_study_ref(study), tc_model_ref(model), device, NULL};
-  return start_cascade(tracer, error) ? g_steal_pointer(&tracer) : NULL;
+  start_cascade(tracer);
+  return tracer;
 }
 
 TcTracer *tc_tracer_new(TcStudy *study, TcDevice *device, GError **error) {
   g_autoptr(TcModel) model = tc_study_read_model(study, error);
-  return model ? tc_tracer_new_for_model(study, model, device, error) : NULL;
+  return model ? tc_tracer_new_for_model(study, model, device) : NULL;
 }
 
 /* Whether another back end is ready after a failure. If not, `error` says why. */
 static gboolean recover(TcTracer *tracer, const GError *cause, GError **error) {
-  if (tc_device_fall_back(tracer->device, cause))
-    return start_cascade(tracer, error);
-  g_propagate_error(error, g_error_copy(cause));
-  return FALSE;
+  if (!tc_device_fall_back(tracer->device, cause)) {
+    g_propagate_error(error, g_error_copy(cause));
+    return FALSE;
+  }
+  start_cascade(tracer);
+  return TRUE;
 }
 
 TcResult *tc_tracer_run(TcTracer *tracer, int slice, GError **error) {

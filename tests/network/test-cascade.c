@@ -9,6 +9,7 @@
 #include "network/tc-cascade.h"
 #include "network/tc-masks.h"
 #include "phantom/tc-phantom.h"
+#include "support/tc-reader.h"
 
 #include <math.h>
 
@@ -38,9 +39,7 @@ static Scene undersample(int nx, int ny, int frames, int coils, TcPattern patter
 }
 
 static TcCascade *start(const Scene *scene, TcBackend *device) {
-  TcCascade *cascade = tc_cascade_new(model, device, &scene->geometry);
-  tc_cascade_set_lines(cascade, 0, scene->lines);
-  return cascade;
+  return tc_cascade_new(model, device, &scene->geometry, tc_read_same_lines, scene->lines);
 }
 
 static TcResult *run(const Scene *scene, TcBackend *device) {
@@ -132,19 +131,25 @@ static void test_order_of_work_and_scale_do_not_matter(void) {
   g_assert_cmpfloat(psnr_db(a->images, b->images), >, 90);
 }
 
+static gboolean read_same_images(gpointer data, int slice G_GNUC_UNUSED,
+                                 TcLines **lines G_GNUC_UNUSED, TcArray **images,
+                                 GError **error G_GNUC_UNUSED) {
+  *images = tc_array_ref(data);
+  return TRUE;
+}
+
 static void test_no_heart_is_found_where_there_is_none(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
   TcGeometry geometry = tc_geometry_of_size(128, 128, 2, 2);
   for (int kind = 0; kind < 3; kind++) { /* nothing, noise, and a bottle of water */
-    g_autoptr(TcCascade) cascade = tc_cascade_new(model, backend, &geometry);
     g_autoptr(TcArray) images = tc_array_new(TC_F32, 2, 128, 128);
     for (int i = 0; i < (int)images->count; i++) {
       int x = i % 128 - 64, y = i / 128 % 128 - 64;
       images->f32[i] =
           (kind > 0) * fabs(tc_random_normal(random)) + (kind == 2 && hypot(x, y) < 45) * 30;
     }
-    tc_cascade_set_images(cascade, 0, images);
-    tc_cascade_set_images(cascade, 1, images);
+    g_autoptr(TcCascade) cascade =
+        tc_cascade_new(model, backend, &geometry, read_same_images, images);
     g_autoptr(TcResult) result = tc_cascade_run(cascade, 1, NULL);
     g_assert_false(tc_cascade_found_heart(cascade));
     for (gsize i = 0; i < result->labels->count; i++)

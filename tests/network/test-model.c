@@ -3,6 +3,7 @@
 #include "io/tc-hdf5.h"
 #include "network/tc-builder.h"
 #include "network/tc-cascade.h"
+#include "support/tc-reader.h"
 
 #include <math.h>
 
@@ -62,8 +63,8 @@ static TcResult *run_on_waves(const TcModel *model, GError **error) {
   g_autoptr(TcLines) lines = tc_lines_acquire(images, mask);
   TcGeometry geometry = tc_geometry_of_size(14, 18, 1, 3);
   g_autoptr(TcBackend) backend = tc_cpu_new(1, TC_CPU_EXACT);
-  g_autoptr(TcCascade) cascade = tc_cascade_new(model, backend, &geometry);
-  tc_cascade_set_lines(cascade, 0, lines);
+  g_autoptr(TcCascade) cascade =
+      tc_cascade_new(model, backend, &geometry, tc_read_same_lines, lines);
   return tc_cascade_run(cascade, 0, error);
 }
 

@@ -6,6 +6,7 @@
 #include "phantom/tc-phantom.h"
 #include "study/tc-pipeline.h"
 #include "support/tc-fixture.h"
+#include "support/tc-reader.h"
 #include "train/tc-checkpoint.h"
 #include "vulkan/tc-pretend.h"
 #include "vulkan/tc-vulkan.h"
@@ -31,8 +32,8 @@ static TcBackend *cpu, *gpu;
 static TcResult *run_on(TcBackend *backend, const TcPhantom *phantom, const TcLines *lines) {
   g_autoptr(TcModel) model = tc_model_open(NULL, NULL);
   TcGeometry geometry = tc_phantom_geometry(phantom);
-  g_autoptr(TcCascade) cascade = tc_cascade_new(model, backend, &geometry);
-  tc_cascade_set_lines(cascade, 0, lines);
+  g_autoptr(TcCascade) cascade =
+      tc_cascade_new(model, backend, &geometry, tc_read_same_lines, (gpointer)lines);
   TcResult *result;
   tc_assert_succeeds(result = tc_cascade_run(cascade, 0, &error));
   return result;
