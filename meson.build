@@ -13,6 +13,7 @@ config = configuration_data()
 config.set_quoted('TC_VERSION', meson.project_version())
 config.set_quoted('TC_APPLICATION_ID', 'org.tricine.Tricine')
 config.set_quoted('TC_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('TC_SCHEMA_DIR', get_option('prefix') / get_option('datadir') / 'glib-2.0/schemas')
 config.set10('TC_HAVE_GUI', get_option('gui'))
 configure_file(output: 'config.h', configuration: config)
 

@@ -1,6 +1,7 @@
 /* Starts a subcommand, or else the window. */
 #include "config.h"
 
+#include "base/tc-folders.h"
 #include "cli/tc-cli.h"
 #if TC_HAVE_GUI
 #include "window/tc-application.h"
@@ -22,11 +23,9 @@ static void restart_with_patient_threads(char **argv) {
   execv((const char *)getauxval(AT_EXECFN), argv);
 }
 
-/* Run from the build folder, the program finds its catalogues in po/, beside its own app/. */
 static void bind_catalogues(void) {
-  g_autofree char *folder = g_path_get_dirname((const char *)getauxval(AT_EXECFN));
-  g_autofree char *built = g_build_filename(folder, "..", "po", NULL);
-  bindtextdomain(GETTEXT_PACKAGE, g_file_test(built, G_FILE_TEST_IS_DIR) ? built : TC_LOCALE_DIR);
+  g_autofree char *folder = tc_find_data_folder("po", TC_LOCALE_DIR);
+  bindtextdomain(GETTEXT_PACKAGE, folder);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
 }

@@ -14,5 +14,6 @@ endif
 tricine = executable('tricine', app_sources,
   include_directories: app_include,
   dependencies: app_dependencies,
+  link_depends: built_data,
   install: true,
 )

@@ -1,3 +1,4 @@
+built_data = catalogues # what the program needs to run in place
 datadir = get_option('datadir')
 docdir = datadir / 'doc/tricine'
 
@@ -16,8 +17,14 @@ if get_option('gui')
     c_name: 'tc_window',
     extra_args: '--manual-register',
   )
-  install_data('org.tricine.Tricine.desktop', install_dir: datadir / 'applications')
-  install_data('org.tricine.Tricine.metainfo.xml', install_dir: datadir / 'metainfo')
+  desktop_file = i18n.merge_file(input: 'org.tricine.Tricine.desktop.in', output: '@BASENAME@',
+    type: 'desktop', po_dir: '../po', install: true, install_dir: datadir / 'applications')
+  metainfo = i18n.merge_file(input: 'org.tricine.Tricine.metainfo.xml.in', output: '@BASENAME@',
+    po_dir: '../po', install: true, install_dir: datadir / 'metainfo')
+  schema = files('org.tricine.Tricine.gschema.xml')
+  install_data(schema, install_dir: datadir / 'glib-2.0/schemas')
+  built_data += gnome.compile_schemas(build_by_default: true, depend_files: schema)
+  gnome.post_install(glib_compile_schemas: true)
   install_data('org.tricine.Tricine.xml', install_dir: datadir / 'mime/packages')
   install_data('icons/org.tricine.Tricine.svg',
     install_dir: datadir / 'icons/hicolor/scalable/apps')

@@ -1,4 +1,5 @@
 /* Says what an input holds. Names, ids and dates are left out, since this ends up in logs. */
+#include "base/tc-note.h"
 #include "cli/tc-cli.h"
 #include "cli/tc-input-options.h"
 #include "io/dicom/tc-dicom.h"
@@ -130,7 +131,8 @@ static void print_scan(const TcScan *scan, double acceleration) {
                   : !scan->ed_labels ? _("Labels: ES\n")
                                      : _("Labels: ED and ES\n"));
   for (guint i = 0; i < scan->notes->len; i++) {
-    g_autofree char *note = make_printable(scan->notes->pdata[i]);
+    g_autofree char *translated = tc_note_translate(scan->notes->pdata[i]);
+    g_autofree char *note = make_printable(translated);
     g_print(_("Note: %s\n"), note);
   }
 }

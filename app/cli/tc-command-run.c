@@ -1,3 +1,4 @@
+#include "base/tc-note.h"
 #include "cli/tc-cli.h"
 #include "cli/tc-compute-options.h"
 #include "cli/tc-input-options.h"
@@ -44,8 +45,10 @@ static void print_results(const TcStudyInfo *info, const TcMeasurements *measure
 
 static void print_messages(const TcSnapshot *snapshot, const GArray *warnings) {
   const TcStudyInfo *info = tc_study_get_info(snapshot->study);
-  for (char **note = info->notes; *note; note++)
-    g_printerr("%s\n", *note);
+  for (char **note = info->notes; *note; note++) {
+    g_autofree char *translated = tc_note_translate(*note);
+    g_printerr("%s\n", translated);
+  }
   const double *spacing_mm = info->geometry.spacing_mm;
   if (isnan(spacing_mm[0] + spacing_mm[1] + spacing_mm[2]))
     g_printerr("%s\n", _("The spacing is unknown, and so are the volumes; --spacing gives it."));

@@ -10,6 +10,7 @@ window_sources = files(
   'tc-panel.c',
   'tc-patient-form.c',
   'tc-questions.c',
+  'tc-settings.c',
   'tc-sketch.c',
   'tc-start-page.c',
   'tc-strips.c',

@@ -4,31 +4,17 @@
 
 #include "resources/window-resources.h"
 #include "ui/ui-resources.h"
+#include "window/tc-settings.h"
 #include "window/tc-window.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
-static char *get_settings_path(void) {
-  return g_build_filename(g_get_user_config_dir(), "tricine", "window.ini", NULL);
-}
-
-static void apply_style(gboolean light) {
+static void apply_style(GSettings *settings) {
   adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
-                                     light ? ADW_COLOR_SCHEME_FORCE_LIGHT
-                                           : ADW_COLOR_SCHEME_FORCE_DARK);
-}
-
-/* Where it cannot be stored, the style only lasts until the window closes. */
-static void change_style(GSimpleAction *action, GVariant *light, G_GNUC_UNUSED gpointer data) {
-  g_simple_action_set_state(action, light);
-  apply_style(g_variant_get_boolean(light));
-  g_autofree char *path = get_settings_path(), *folder = g_path_get_dirname(path);
-  g_autoptr(GKeyFile) settings = g_key_file_new();
-  g_key_file_set_boolean(settings, "window", "light", g_variant_get_boolean(light));
-  g_mkdir_with_parents(folder, 0700);
-  g_key_file_save_to_file(settings, path, NULL);
+                                     g_settings_get_boolean(settings, "light")
+                                         ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                         : ADW_COLOR_SCHEME_FORCE_DARK);
 }
 
 static void show_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter,
@@ -40,25 +26,38 @@ static void show_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVaria
                         GTK_LICENSE_GPL_3_0, NULL);
 }
 
-static void start_up(GApplication *application) {
-  g_autofree char *path = get_settings_path();
-  g_autoptr(GKeyFile) settings = g_key_file_new();
-  gboolean light = g_key_file_load_from_file(settings, path, G_KEY_FILE_NONE, NULL) &&
-                   g_key_file_get_boolean(settings, "window", "light", NULL);
-  const GActionEntry entries[] = {
-      {.name = "about", .activate = show_about},
-      {.name = "light", .state = light ? "true" : "false", .change_state = change_style},
-  };
-  g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries),
-                                  application);
-  apply_style(light);
+typedef struct {
+  GSettings *settings;
+  const char *path;
+} Launch;
+
+static void start_up(GApplication *application, const Launch *launch) {
+  const GActionEntry about = {.name = "about", .activate = show_about};
+  g_action_map_add_action_entries(G_ACTION_MAP(application), &about, 1, application);
+  g_autoptr(GAction) light = g_settings_create_action(launch->settings, "light");
+  g_action_map_add_action(G_ACTION_MAP(application), light);
+  g_signal_connect(launch->settings, "changed::light", G_CALLBACK(apply_style), NULL);
+  apply_style(launch->settings);
   gtk_window_set_default_icon_name(TC_APPLICATION_ID);
 }
 
-static void activate(GtkApplication *application, const char *path) {
+static void remember_size(GtkWindow *window, GSettings *settings) {
+  int width, height;
+  gtk_window_get_default_size(window, &width, &height);
+  g_settings_set_int(settings, "width", CLAMP(width, 1, 16384));
+  g_settings_set_int(settings, "height", CLAMP(height, 1, 16384));
+  g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(window));
+}
+
+static void activate(GtkApplication *application, const Launch *launch) {
   TcWindow *window = tc_window_new(application);
-  if (path)
-    tc_window_open_path(window, path);
+  GSettings *settings = launch->settings;
+  g_object_set(window, "default-width", g_settings_get_int(settings, "width"), "default-height",
+               g_settings_get_int(settings, "height"), "maximized",
+               g_settings_get_boolean(settings, "maximized"), NULL);
+  g_signal_connect(window, "unmap", G_CALLBACK(remember_size), settings);
+  if (launch->path)
+    tc_window_open_path(window, launch->path);
   gtk_window_present(GTK_WINDOW(window));
 }
 
@@ -81,11 +80,18 @@ int tc_application_run(const char *path) {
                _("There is no display. The subcommands need none: see “tricine --help”."));
     return 1;
   }
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GSettings) settings = tc_settings_open(&error);
+  if (!settings) {
+    g_printerr("tricine: %s\n", error->message);
+    return 1;
+  }
+  Launch launch = {settings, path};
   tc_application_register_resources();
   g_autoptr(AdwApplication) application =
       adw_application_new(TC_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
-  g_signal_connect_after(application, "startup", G_CALLBACK(start_up), NULL);
-  g_signal_connect(application, "activate", G_CALLBACK(activate), (gpointer)path);
+  g_signal_connect_after(application, "startup", G_CALLBACK(start_up), &launch);
+  g_signal_connect(application, "activate", G_CALLBACK(activate), &launch);
   guint signals[] = {g_unix_signal_add(SIGINT, close_windows, application),
                      g_unix_signal_add(SIGTERM, close_windows, application)};
   int status = g_application_run(G_APPLICATION(application), 0, NULL);

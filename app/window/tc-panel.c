@@ -1,5 +1,6 @@
 #include "window/tc-panel.h"
 
+#include "base/tc-note.h"
 #include "model/tc-signal.h"
 #include "window/tc-application.h"
 #include "window/tc-panel-charts.h"
@@ -105,8 +106,10 @@ static void show_facts(TcPanel *self, const TcDocument *document) {
   g_autofree char *path = g_filename_display_name(document->path);
   g_string_append_printf(text, _("Input: %s, %d × %d\nModel: %s\nKept in: %s"), info->format,
                          info->geometry.nx, info->geometry.ny, info->model_name, path);
-  for (char **note = info->notes; *note; note++)
-    g_string_append_printf(text, "\n\n%s", *note);
+  for (char **note = info->notes; *note; note++) {
+    g_autofree char *translated = tc_note_translate(*note);
+    g_string_append_printf(text, "\n\n%s", translated);
+  }
   gtk_label_set_text(self->facts, text->str);
 }
 

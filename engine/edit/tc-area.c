@@ -1,5 +1,7 @@
 #include "edit/tc-area.h"
 
+#include "base/tc-blur.h"
+
 #include <math.h>
 
 double tc_edit_pixel_mm(const TcGeometry *geometry, int axis) {
@@ -60,27 +62,20 @@ void tc_areas_compose(const TcCrop *crop, TcArray *const areas[TC_N_AREAS], guin
     }
 }
 
-typedef enum {
-  WEIGHTED_SUM, /* a convolution */
-  LEAST_SUM,    /* with squared offsets as weights, a distance transform */
-} Combination;
-
-/* Combines each value with those up to `reach` rows away, and transposes, so that a second call
- * does the other axis. */
-static TcArray *combine_rows(const TcArray *field, const float *weights, int reach,
-                             Combination combination) {
+/* The least sum of a weight and a value up to `reach` rows away. It transposes, so that a second
+ * call does the other axis. */
+static TcArray *combine_rows(const TcArray *field, const float *weights, int reach) {
   int rows = field->dims[0], columns = field->dims[1];
   TcArray *result = tc_array_new(TC_F32, columns, rows);
   g_autofree float *line = g_new(float, columns);
   for (int y = 0; y < rows; y++) {
     for (int x = 0; x < columns; x++)
-      line[x] = combination == LEAST_SUM ? G_MAXFLOAT : 0;
+      line[x] = G_MAXFLOAT;
     for (int offset = -reach; offset <= reach; offset++) {
       const float *other = field->f32 + CLAMP(y + offset, 0, rows - 1) * columns;
       float weight = weights[ABS(offset)];
       for (int x = 0; x < columns; x++)
-        line[x] = combination == LEAST_SUM ? MIN(line[x], other[x] + weight)
-                                           : line[x] + other[x] * weight;
+        line[x] = MIN(line[x], other[x] + weight);
     }
     for (int x = 0; x < columns; x++)
       result->f32[x * rows + y] = line[x];
@@ -97,7 +92,7 @@ static TcArray *nearest_in_column(const TcArray *squares, double reach_mm, doubl
   g_autofree float *weights = g_new(float, reach + 1);
   for (int offset = 0; offset <= reach; offset++)
     weights[offset] = pow(offset * pixel_mm, 2);
-  return combine_rows(squares, weights, reach, LEAST_SUM);
+  return combine_rows(squares, weights, reach);
 }
 
 /* The squared distance to the nearest pixel that is `inside`. */
@@ -121,20 +116,10 @@ TcArray *tc_area_distance(const TcCrop *crop, const TcArray *field, double reach
   return distance;
 }
 
-static TcArray *blur_columns(const TcArray *field, double sigma_mm, double pixel_mm) {
-  int reach = reach_in_pixels(field, 3 * sigma_mm, pixel_mm);
-  g_autofree float *weights = g_new(float, reach + 1);
-  double total = 0;
-  for (int offset = 0; offset <= reach; offset++) {
-    weights[offset] = exp(-pow(offset * pixel_mm / sigma_mm, 2) / 2);
-    total += (offset > 0 ? 2 : 1) * weights[offset];
-  }
-  for (int offset = 0; offset <= reach; offset++)
-    weights[offset] /= total;
-  return combine_rows(field, weights, reach, WEIGHTED_SUM);
-}
-
 TcArray *tc_area_blur(const TcCrop *crop, const TcArray *field, double sigma_mm) {
-  g_autoptr(TcArray) vertical = blur_columns(field, sigma_mm, crop->pixel_mm[1]);
-  return blur_columns(vertical, sigma_mm, crop->pixel_mm[0]);
+  TcArray *blurred = tc_array_copy(field);
+  int ny = field->dims[0], nx = field->dims[1];
+  tc_blur(blurred->f32, nx, ny, 1, MIN(sigma_mm / crop->pixel_mm[0], nx),
+          MIN(sigma_mm / crop->pixel_mm[1], ny));
+  return blurred;
 }

@@ -220,7 +220,7 @@ static TcScan *open_cine(Subject *subject, GError **error) {
   while (first->notes->len > 0)
     g_ptr_array_add(scan->notes, g_ptr_array_steal_index(first->notes, 0));
   if (!whole)
-    tc_scan_note(scan, _("The folder has no 4D file, so the cine is its ED and ES frames alone."));
+    tc_scan_note(scan, N_("The folder has no 4D file, so the cine is its ED and ES frames alone."));
   scan->read_images = read_images;
   scan->reader = g_steal_pointer(&parts);
   scan->free_reader = (GDestroyNotify)g_ptr_array_unref;

@@ -104,7 +104,7 @@ static gboolean attach_mask(Reader *reader, TcScan *scan, const char *path, cons
     tc_prefix_name(error, mask_path);
     return FALSE;
   }
-  tc_scan_note(scan, _("The sampling mask is the variable “%s”."), name);
+  tc_scan_note(scan, N_("The sampling mask is the variable “%s”."), name);
   g_ptr_array_add(scan->files, g_steal_pointer(&mask_path));
   return TRUE;
 }

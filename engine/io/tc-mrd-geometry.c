@@ -42,8 +42,8 @@ static double measure_slice_step(const TcMrdLayout *layout, TcScan *scan) {
   for (guint i = 0; i < last; i++) {
     double gap = get_slice(layout, i + 1)->height_mm - get_slice(layout, i)->height_mm;
     if (!(gap >= MIN_STEP_MM && fabs(gap - step) <= MAX_UNEVENNESS * step)) {
-      tc_scan_note(scan, _("The slices are not evenly spaced: one is missing or repeated. The "
-                           "slice spacing, and so every volume, is unknown."));
+      tc_scan_note(scan, N_("The slices are not evenly spaced: one is missing or repeated. The "
+                            "slice spacing, and so every volume, is unknown."));
       return NAN;
     }
   }
@@ -54,7 +54,7 @@ static gboolean place_slices(const TcMrdLayout *layout, TcScan *scan, GError **e
   const TcMrdReadout *first = get_first_readout(layout, 0);
   if (!share_directions(first, first) || !isfinite(get_slice(layout, 0)->height_mm)) {
     if (layout->slices->len > 1)
-      tc_scan_note(scan, _("The readouts do not say where the slices lie."));
+      tc_scan_note(scan, N_("The readouts do not say where the slices lie."));
     return TRUE;
   }
   for (guint i = 1; i < layout->slices->len; i++)
@@ -108,8 +108,8 @@ static void note_missing_frames(const TcMrdLayout *layout, TcScan *scan) {
       acquired[tc_mrd_layout_get_frame(layout, images->pdata[i])] = TRUE;
     const guint8 *missing = memchr(acquired, FALSE, layout->frames);
     if (missing)
-      tc_scan_note(scan, _("Slice %u lacks frame %d, which is made from the other frames."),
-                   slice + 1, (int)(missing - acquired) + 1);
+      tc_scan_note(scan, N_("Slice %d lacks frame %d, which is made from the other frames."),
+                   (int)slice + 1, (int)(missing - acquired) + 1);
   }
 }
 
@@ -118,7 +118,7 @@ gboolean tc_mrd_geometry_apply(const TcMrdLayout *layout, TcScan *scan, GError *
   scan->geometry.spacing_mm[1] = layout->header.y.spacing_mm;
   scan->geometry.frame_ms = measure_frame_ms(layout);
   if (!isnan(scan->geometry.frame_ms))
-    tc_scan_note(scan, _("The frame time takes a tick of the time stamps to be 2.5 ms."));
+    tc_scan_note(scan, N_("The frame time takes a tick of the time stamps to be 2.5 ms."));
   note_missing_frames(layout, scan);
   return place_slices(layout, scan, error);
 }

@@ -63,9 +63,9 @@ static gboolean prepare_whitening(Reader *reader, TcScan *scan, GError **error) 
     return FALSE;
   reader->whitening = tc_whitening_estimate(samples);
   tc_scan_note(scan, reader->whitening
-                         ? _("The coils were prewhitened with the file’s noise readouts.")
-                         : _("The noise readouts are too few or unusable, so the coils were not "
-                             "prewhitened."));
+                         ? N_("The coils were prewhitened with the file’s noise readouts.")
+                         : N_("The noise readouts are too few or unusable, so the coils were not "
+                              "prewhitened."));
   return TRUE;
 }
 

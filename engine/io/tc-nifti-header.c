@@ -147,14 +147,14 @@ static const char *place(TcGeometry *geometry, const nifti_2_header *raw) {
   gboolean has_sform = take_sform(geometry, raw);
   gboolean pixdim_is_unset = agree(pixdim, ones) || !isnormal(pixdim[0] * pixdim[1] * pixdim[2]);
   if (has_sform && (agree(geometry->spacing_mm, pixdim) || pixdim_is_unset))
-    return remove_shear(geometry) ? _("The slices are shifted against each other; exports stack "
-                                      "them straight above the first.")
+    return remove_shear(geometry) ? N_("The slices are shifted against each other; exports stack "
+                                       "them straight above the first.")
                                   : NULL;
   take_qform(geometry, raw);
   remove_shear(geometry);
   memcpy(geometry->spacing_mm, pixdim, sizeof pixdim);
-  return has_sform ? _("The header’s sform contradicts its voxel size (pixdim), so the voxel size "
-                       "was used.")
+  return has_sform ? N_("The header’s sform contradicts its voxel size (pixdim), so the voxel size "
+                        "was used.")
                    : NULL;
 }
 

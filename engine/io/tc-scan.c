@@ -1,6 +1,7 @@
 #include "io/tc-scan.h"
 
 #include "base/tc-error.h"
+#include "base/tc-note.h"
 #include "io/tc-text.h"
 
 #include <glib/gi18n.h>
@@ -53,6 +54,7 @@ TcScan *tc_scan_new(const char *format, gint64 nx, gint64 ny, gint64 slices, gin
 }
 
 void tc_scan_note(TcScan *scan, const char *format, ...) {
+  G_GNUC_UNUSED g_auto(TcEnglish) english = tc_english_begin();
   va_list arguments;
   va_start(arguments, format);
   g_ptr_array_add(scan->notes, g_strdup_vprintf(format, arguments));
@@ -70,7 +72,7 @@ void tc_scan_set_series(TcScan *scan, GPtrArray *names, guint chosen) {
     g_ptr_array_add(scan->series, g_strdup(names->pdata[i]));
   scan->chosen_series = chosen;
   if (names->len > 1)
-    tc_scan_note(scan, _("The file holds several series, of which “%s” was used."),
+    tc_scan_note(scan, N_("The file holds several series, of which “%s” was used."),
                  (const char *)names->pdata[chosen]);
 }
 

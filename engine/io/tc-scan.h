@@ -56,7 +56,7 @@ struct TcScan {
   TcArray *ed_labels;     /* U8 [slice][y][x], or NULL */
   TcArray *es_labels;
   GPtrArray *long_axes; /* of TcLongAxis, each from g_new() and owned */
-  GPtrArray *notes;     /* of translated strings: choices made while reading, for the user to see */
+  GPtrArray *notes;     /* choices made while reading, for the user to see, as in tc-note.h */
   char *dicom_source;   /* JSON: what a DICOM export needs to refer to its source, or NULL */
   char *path;           /* as given to tc_scan_open(), else NULL */
   GPtrArray *files;     /* of paths: what is read besides `path`, such as a BART header */

@@ -92,17 +92,8 @@ static gboolean split_patients(Job *job, GError **error) {
                  _("All the approved studies are of patients who are held out for comparison"));
 }
 
-static gboolean take_step(TcDevice *device, TcTrainer *trainer, const TcDataset *dataset,
-                          TcLossValues *losses, GError **error) {
-  g_autoptr(GError) cause = NULL;
-  if (tc_trainer_step(trainer, dataset, losses, &cause))
-    return TRUE;
-  if (!tc_device_fall_back(device, cause)) {
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return FALSE;
-  }
-  tc_trainer_set_backend(trainer, tc_device_get_backend(device));
-  return tc_trainer_step(trainer, dataset, losses, error);
+static TcBackend *fall_back(gpointer device, const GError *cause) {
+  return tc_device_fall_back(device, cause) ? tc_device_get_backend(device) : NULL;
 }
 
 static gboolean report_step(Job *job, const TcTrainingStage *stage, double loss, GError **error) {
@@ -131,10 +122,12 @@ static gboolean run_stage(Job *job, TcModel *model, const TcTrainingStage *stage
   g_autoptr(TcTrainer) trainer = tc_trainer_new(model, stage, tc_device_get_backend(device), error);
   if (!trainer)
     return FALSE;
+  trainer->fall_back = fall_back;
+  trainer->fall_back_data = device;
   TcDataset dataset = {&subjects, NULL, 1};
   while (trainer->step < stage->steps) {
     TcLossValues losses;
-    if (!take_step(device, trainer, &dataset, &losses, error) ||
+    if (!tc_trainer_step(trainer, &dataset, &losses, error) ||
         !report_step(job, stage, losses.last[TC_LOSS_LABELS], error))
       return FALSE;
   }

@@ -6,15 +6,14 @@
 #include <math.h>
 
 typedef struct {
-  const char *text, *ucum;
+  const char *text;
   int decimals;
 } Unit;
 
-static const Unit ml = {"mL", "mL", 1}, ml_m2 = {"mL/m²", "mL/m2", 1}, percent = {"%", "%", 1},
-                  l_min = {"L/min", "L/min", 1}, l_min_m2 = {"L/min/m²", "L/min/m2", 1},
-                  ml_s = {"mL/s", "mL/s", 0}, per_s = {"EDV/s", "/s", 1}, g = {"g", "g", 1},
-                  g_m2 = {"g/m²", "g/m2", 1}, mm = {"mm", "mm", 1}, cm = {"cm", "cm", 0},
-                  kg = {"kg", "kg", 1}, m2 = {"m²", "m2", 2}, per_min = {"/min", "{H.B.}/min", 0};
+static const Unit ml = {"mL", 1}, ml_m2 = {"mL/m²", 1}, percent = {"%", 1}, l_min = {"L/min", 1},
+                  l_min_m2 = {"L/min/m²", 1}, ml_s = {"mL/s", 0}, per_s = {"EDV/s", 1},
+                  g = {"g", 1}, g_m2 = {"g/m²", 1}, mm = {"mm", 1}, cm = {"cm", 0}, kg = {"kg", 1},
+                  m2 = {"m²", 2}, per_min = {"/min", 0};
 
 static const struct {
   const char *key, *name;
@@ -77,10 +76,6 @@ const char *tc_quantity_name(TcQuantity quantity) {
 
 const char *tc_quantity_unit(TcQuantity quantity) {
   return quantities[quantity].unit->text;
-}
-
-const char *tc_quantity_ucum(TcQuantity quantity) {
-  return quantities[quantity].unit->ucum;
 }
 
 /* Adding zero turns a negative zero into a plain one. */

@@ -57,7 +57,6 @@ TcMeasurements tc_measurements_unknown(void);
 const char *tc_quantity_key(TcQuantity quantity);  /* "lv_edv_ml"; never changes */
 const char *tc_quantity_name(TcQuantity quantity); /* "LV end-diastolic volume"; translated */
 const char *tc_quantity_unit(TcQuantity quantity); /* "mL/m²" */
-const char *tc_quantity_ucum(TcQuantity quantity); /* "mL/m2", the unit's code in DICOM */
 
 /* For people: rounded, in the locale's notation, without the unit; a dash where unknown. */
 char *tc_quantity_format(TcQuantity quantity, double value);

@@ -4,6 +4,7 @@
 #include "base/tc-error.h"
 #include "graph/tc-listing.h"
 #include "io/tc-hdf5.h"
+#include "io/tc-text.h"
 #include "network/tc-weights.h"
 #include "resources/model/shipped-model.h"
 
@@ -120,7 +121,7 @@ TcModel *tc_model_open(const char *path, GError **error) {
   g_autoptr(GBytes) bytes = g_file_load_bytes(file, NULL, NULL, error);
   TcModel *model = bytes ? tc_model_from_bytes(bytes, error) : NULL;
   if (bytes && !model)
-    g_prefix_error(error, "%s: ", path);
+    tc_prefix_path(error, path);
   return model;
 }
 

@@ -112,11 +112,12 @@ TcScan *tc_input_undersample(TcScan *full, const TcUndersampling *undersampling,
   scan->simulated |= full->coils == 0;
   g_ptr_array_unref(scan->long_axes);
   scan->long_axes = g_ptr_array_ref(full->long_axes);
+  g_autofree char *seed = g_strdup_printf("%u", undersampling->seed);
   tc_scan_note(scan,
                undersampling->pattern == TC_PATTERN_LATTICE
-                   ? _("Undersampled %d-fold afterwards, with the lattice pattern and seed %u.")
-                   : _("Undersampled %d-fold afterwards, with the random pattern and seed %u."),
-               undersampling->acceleration, undersampling->seed);
+                   ? N_("Undersampled %d-fold afterwards, with the lattice pattern and seed “%s”.")
+                   : N_("Undersampled %d-fold afterwards, with the random pattern and seed “%s”."),
+               undersampling->acceleration, seed);
   scan->read_lines = read_lines;
   scan->read_reference = read_reference;
   scan->reader = g_memdup2(

@@ -2,6 +2,7 @@
 
 #include "base/tc-error.h"
 #include "io/tc-hdf5.h"
+#include "io/tc-text.h"
 
 #include <glib/gi18n.h>
 
@@ -71,6 +72,6 @@ gboolean tc_checkpoint_load(const char *path, const TcTrainingStage *stage, TcWe
   if (load(file, stage, weights, optimiser, error) &&
       (!log || (*log = tc_h5_read_text(file, "log", error))))
     return TRUE;
-  g_prefix_error(error, "%s: ", path);
+  tc_prefix_path(error, path);
   return FALSE;
 }

@@ -49,8 +49,10 @@ static TcModel *untrained_model(const TcCourse *course, GError **error) {
     return tc_model_from_bytes(tc_model_get_bytes(course->parent), error);
   g_autoptr(TcModel) model = tc_build_model(&recipe->architecture);
   for (GStrv network = recipe->inherited; *network; network++)
-    if (!tc_weights_inherit(tc_model_get_weights(model), tc_model_get_weights(course->parent), *network)) {
-      g_set_error(error, TC_ERROR, TC_ERROR_INVALID, _("The given model has no network “%s” of this shape"), *network);
+    if (!tc_weights_inherit(tc_model_get_weights(model), tc_model_get_weights(course->parent),
+                            *network)) {
+      g_set_error(error, TC_ERROR, TC_ERROR_INVALID,
+                  _("The given model has no network “%s” of this shape"), *network);
       return NULL;
     }
   return g_steal_pointer(&model);
@@ -110,27 +112,13 @@ static gboolean save(const TcCourse *course, const TcTrainer *trainer, const GSt
          g_file_set_contents(table, log->str, log->len, error);
 }
 
-static gboolean take_step(TcCourse *course, TcTrainer *trainer, const TcDataset *dataset,
-                          TcLossValues *losses, GError **error) {
-  g_autoptr(GError) cause = NULL;
-  if (tc_trainer_step(trainer, dataset, losses, &cause))
-    return TRUE;
-  TcBackend *other = course->fall_back(course->data, cause);
-  if (!other) {
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return FALSE;
-  }
-  tc_trainer_set_backend(trainer, course->backend = other);
-  return tc_trainer_step(trainer, dataset, losses, error);
-}
-
-static gboolean train(TcCourse *course, TcTrainer *trainer, const TcDataset *training,
+static gboolean train(const TcCourse *course, TcTrainer *trainer, const TcDataset *training,
                       const TcDataset *validation, GString *log, GError **error) {
   g_autoptr(GTimer) unsaved = g_timer_new();
   TcLossValues recent = {0};
   for (int counted = 1; trainer->step < trainer->stage->steps; counted++) {
     TcLossValues losses, checked;
-    if (!take_step(course, trainer, training, &losses, error))
+    if (!tc_trainer_step(trainer, training, &losses, error))
       return FALSE;
     tc_loss_values_add(&losses, -1, &recent);
     tc_loss_values_add(&recent, 1.0 / counted, &losses);
@@ -164,6 +152,8 @@ gboolean tc_course_run_stage(TcCourse *course, const TcTrainingStage *stage, GEr
       model ? tc_trainer_new(model, stage, course->backend, error) : NULL;
   if (!trainer)
     return FALSE;
+  trainer->fall_back = course->fall_back;
+  trainer->fall_back_data = course->data;
   g_autofree char *path = path_of(course, stage, ".h5"), *earlier_log = NULL;
   if (g_file_test(path, G_FILE_TEST_EXISTS) &&
       !tc_checkpoint_load(path, stage, tc_model_get_weights(model), &trainer->optimiser,
@@ -174,11 +164,14 @@ gboolean tc_course_run_stage(TcCourse *course, const TcTrainingStage *stage, GEr
 
   g_auto(Data) training = {0}, validation = {0};
   g_autoptr(GString) log = g_string_new(earlier_log);
-  return open_data(course, stage->data, stage->shares, &training, error) &&
-         open_data(course, stage->validation, NULL, &validation, error) &&
-         tc_trainer_check_data(trainer, &training.dataset, error) &&
-         (!stage->validation[0] || tc_trainer_check_data(trainer, &validation.dataset, error)) &&
-         train(course, trainer, &training.dataset, &validation.dataset, log, error);
+  gboolean trained =
+      open_data(course, stage->data, stage->shares, &training, error) &&
+      open_data(course, stage->validation, NULL, &validation, error) &&
+      tc_trainer_check_data(trainer, &training.dataset, error) &&
+      (!stage->validation[0] || tc_trainer_check_data(trainer, &validation.dataset, error)) &&
+      train(course, trainer, &training.dataset, &validation.dataset, log, error);
+  course->backend = trainer->backend;
+  return trained;
 }
 
 GBytes *tc_course_assemble(const TcCourse *course, GError **error) {
@@ -196,7 +189,8 @@ GBytes *tc_course_assemble(const TcCourse *course, GError **error) {
     g_string_append_printf(data, "%s: %d of %d steps on %s\n", stage->name, steps, stage->steps,
                            folders);
   }
-  return tc_course_serialise(model, recipe, tc_recipe_has_parent(recipe) ? course->parent : NULL, data->str, error);
+  return tc_course_serialise(model, recipe, tc_recipe_has_parent(recipe) ? course->parent : NULL,
+                             data->str, error);
 }
 
 GBytes *tc_course_serialise(const TcModel *model, const TcRecipe *recipe, const TcModel *parent,

@@ -13,8 +13,7 @@ typedef struct {
   /* After each step. `validation` is set when one has just been run. */
   void (*report)(gpointer data, const TcTrainer *trainer, const TcLossValues *recent,
                  const TcLossValues *validation);
-  /* After a failure: another back end to go on with, or NULL. */
-  TcBackend *(*fall_back)(gpointer data, const GError *cause);
+  TcFallBack fall_back;
   gpointer data;
 } TcCourse;
 

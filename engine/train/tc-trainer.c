@@ -153,6 +153,21 @@ static Lesson *run(TcTrainer *trainer, const TcDataset *dataset, int number, gbo
   return lesson;
 }
 
+static Lesson *run_somewhere(TcTrainer *trainer, const TcDataset *dataset, TcLossValues *values,
+                             GError **error) {
+  g_autoptr(GError) cause = NULL;
+  Lesson *lesson = run(trainer, dataset, trainer->step, TRUE, values, &cause);
+  if (lesson)
+    return lesson;
+  TcBackend *other = trainer->fall_back ? trainer->fall_back(trainer->fall_back_data, cause) : NULL;
+  if (!other) {
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
+  }
+  tc_trainer_set_backend(trainer, other);
+  return run(trainer, dataset, trainer->step, TRUE, values, error);
+}
+
 /* Up at the start, level, then down to nothing. Until the cooldown, it does not depend on the
  * number of steps, so a stage can be lengthened while it runs. */
 static double rate_at(const TcTrainingStage *stage, int step) {
@@ -163,7 +178,7 @@ static double rate_at(const TcTrainingStage *stage, int step) {
 
 gboolean tc_trainer_step(TcTrainer *trainer, const TcDataset *dataset, TcLossValues *losses,
                          GError **error) {
-  const Lesson *lesson = run(trainer, dataset, trainer->step, TRUE, losses, error);
+  const Lesson *lesson = run_somewhere(trainer, dataset, losses, error);
   if (!lesson)
     return FALSE;
   for (guint i = 0; i < lesson->weights->len; i++) {

@@ -5,10 +5,15 @@
 #include "train/tc-optimiser.h"
 #include "train/tc-sample.h"
 
+/* After a failure: another back end to go on with, or NULL. */
+typedef TcBackend *(*TcFallBack)(gpointer data, const GError *cause);
+
 typedef struct {
   TcModel *model;
   const TcTrainingStage *stage;
   TcBackend *backend;
+  TcFallBack fall_back; /* may be NULL; a step that fails is tried again on what it gives */
+  gpointer fall_back_data;
   int step; /* how many are done */
   TcOptimiser optimiser;
   GHashTable *lessons; /* compiled graphs, by the shape of their samples */

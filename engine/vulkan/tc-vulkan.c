@@ -55,6 +55,8 @@ TcBackend *tc_vulkan_new(TcVulkanChoice choice, GError **error) {
       return open_adapter(adapter, error);
   }
   g_set_error(error, TC_ERROR, TC_ERROR_DEVICE,
-              _("No usable Vulkan device was found; `tricine devices` lists what there is"));
+              choice == TC_VULKAN_ANY
+                  ? _("No usable Vulkan device was found; `tricine devices` lists what there is")
+                  : _("No usable GPU was found; `tricine devices` lists what there is"));
   return NULL;
 }

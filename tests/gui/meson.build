@@ -4,9 +4,11 @@ if get_option('gui')
   endforeach
 
   test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true),
-    args: files('../../resources/org.tricine.Tricine.desktop'))
+    args: desktop_file)
   test('metainfo', find_program('appstreamcli', required: false, disabler: true),
-    args: ['validate', '--no-net', files('../../resources/org.tricine.Tricine.metainfo.xml')])
+    args: ['validate', '--no-net', metainfo])
+  test('schema', find_program('glib-compile-schemas'),
+    args: ['--strict', '--dry-run', meson.project_source_root() / 'resources'])
 
   benchmark('window', find_program('xvfb-run', required: false, disabler: true),
     args: ['-a', '-s', '-screen 0 1280x720x24',

@@ -4,6 +4,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
+import h5py
 from harness import CommandTest
 
 ROOT = Path(os.environ["TRICINE_TESTS"]).parent
@@ -45,6 +46,20 @@ class LanguageTest(CommandTest):
         self.assertRegex(english, r"LV ejection fraction +\d+\.\d")
         self.assertRegex(german, r"LV-Ejektionsfraktion +\d+,\d")
         self.assertEqual(german_files, english_files)
+
+    def test_notes_are_stored_in_english_and_shown_translated(self) -> None:
+        self.tool("localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8")
+        german = dict(os.environ, LC_ALL="de_DE.UTF-8", LANGUAGE="", LOCPATH=str(self.folder))
+        self.tricine("phantom", "-o", "scan.h5", "--size", "64,64,1,4")
+        self.tricine("simulate", "scan.h5", "-o", "fast.h5", "--acceleration", "4", "--seed", "7",
+                     env=german)
+        with h5py.File(self.folder / "fast.h5") as study:
+            self.assertEqual(study["input"].attrs["notes"], "Undersampled 4-fold afterwards, "
+                             "with the random pattern and seed “7”.")
+        shown = self.tricine("info", "fast.h5", env=german).stdout
+        self.assertRegex(shown, "Nachträglich 4-fach .* „7“")
+        self.assertEqual(self.tricine("info", "fast.h5", "--json", env=german).stdout,
+                         self.tricine("info", "fast.h5", "--json").stdout)
 
 
 if __name__ == "__main__":

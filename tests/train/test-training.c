@@ -9,6 +9,13 @@
   "motion = 8\nsegmentation = 8, 8\nrefinement = 8\nlocator = 8\nbox_side = 24\nbox_mm = 2\n"      \
   "[stage only]\nsteps = 150\nwarm_up = 5\n"
 
+#define VARIANT(keys)                                                                              \
+  "[recipe]\nname = test\n[model]\niterations = 2\nlocator = 8\nbox_side = 24\nbox_mm = 2\n" keys  \
+  "[stage only]\nsteps = 150\nwarm_up = 5\ntask = cascade\nshapes = 6x32x32\nrate = "              \
+  "0.02\nacceleration = 4\n"
+#define ALL_LOSSES                                                                                 \
+  "reconstruction_loss = 1\nregistration_loss = 0.1\nlabel_loss = 1\npseudo_label_loss = 0.5\n"
+
 enum {
   SIDE = 32,
   FRAMES = 6
@@ -96,6 +103,42 @@ static void test_it_learns(Fixture *f, gconstpointer data) {
   }
 }
 
+static void test_es_labels_can_be_withheld(void) {
+  Fixture f;
+  set_up(&f, &(Case){.recipe = MODEL
+                     "task = track\nshapes = 4x32x32\nlabel_loss = 1\ned_labels_only = 1"});
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(TcInputs) inputs =
+      tc_sample_cine(&(TcSampler){f.model, f.trainer->stage, &f.dataset, random, TRUE}).inputs;
+  const TcArray *ed = g_hash_table_lookup(inputs, "anatomy.0"),
+                *es = g_hash_table_lookup(inputs, "anatomy.1");
+  g_assert_cmpfloat(tc_quantile(ed->f32, ed->count, 1), >, 0.99);
+  g_assert_cmpfloat(tc_quantile(es->f32, es->count, 1), ==, 0);
+  tear_down(&f, NULL);
+}
+
+static void test_untied_kernels_start_as_the_shared_ones(void) {
+  g_autoptr(TcRecipe) recipe =
+      tc_recipe_parse(MODEL "task = segment\nshapes = 2x8x8\nlabel_loss = 1", NULL);
+  g_autoptr(TcModel) parent = tc_build_model(&recipe->architecture);
+  recipe->architecture.untied = TRUE;
+  recipe->architecture.seed++;
+  g_autoptr(TcModel) child = tc_build_model(&recipe->architecture);
+  TcWeights *old = tc_model_get_weights(parent), *new = tc_model_get_weights(child);
+  g_assert_cmpint(tc_weights_inherit(new, old, "reconstruction"), >, 0);
+  g_assert_cmpint(tc_weights_inherit(new, old, "encoder"), ==, 0);
+  const struct {
+    const char *own, *shared;
+    gboolean same;
+  } kernels[] = {{"reconstruction.stem0.kernel1", "reconstruction.stem0", TRUE},
+                 {"reconstruction.stem0.kernel2", "reconstruction.stem0", TRUE},
+                 {"motion.stem0.kernel1", "motion.stem0", FALSE}};
+  for (gsize i = 0; i < G_N_ELEMENTS(kernels); i++)
+    g_assert_cmpint(*tc_weights_values(new, tc_weights_find(new, kernels[i].own)) ==
+                        *tc_weights_values(old, tc_weights_find(old, kernels[i].shared)),
+                    ==, kernels[i].same);
+}
+
 static void test_faults_in_recipes_are_named(void) {
   const char *cases[][2] = {
       {MODEL "task = segment\nshapes = 2x8x8\nlabel_loss = 1\nrat = 1", "“rat” has no meaning"},
@@ -115,11 +158,14 @@ static void test_faults_in_recipes_are_named(void) {
   }
 }
 
-static void test_committed_recipes_parse(void) {
-  g_autofree char *folder = g_build_filename(g_getenv("TRICINE_TESTS"), "..", "recipes", NULL);
+static void test_committed_recipes_parse(gconstpointer below) {
+  g_autofree char *folder = g_build_filename(g_getenv("TRICINE_TESTS"), "..", below, NULL);
   g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
   int count = 0;
-  for (const char *name; (name = g_dir_read_name(directory)); count++) {
+  for (const char *name; (name = g_dir_read_name(directory));) {
+    if (!g_str_has_suffix(name, ".ini"))
+      continue;
+    count++;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(TcRecipe) recipe = tc_recipe_open(path, &error);
@@ -151,10 +197,24 @@ int main(int argc, char **argv) {
              "0.1\nlabel_loss = 1\n"
              "pseudo_label_loss = 0.5",
        TC_LOSS_RECONSTRUCTION, 0.2},
+      {"/training/paper",
+       VARIANT("paper = 1\nreconstruction = 8, 8\nmotion = 8\nsegmentation = 8, 8\n") ALL_LOSSES
+       "plain_losses = 1\nnetworks = reconstruction, motion, segmentation",
+       TC_LOSS_LABELS, 0.5},
+      {"/training/shared-encoder",
+       VARIANT("encoder = 8, 8, 8\nuntied = 1\n") ALL_LOSSES
+       "networks = encoder, reconstruction, motion, segmentation",
+       TC_LOSS_LABELS, 0.5},
+      {"/training/no-reconstruction",
+       VARIANT("motion = 4\nsegmentation = 8, 8\n") "label_loss = 1\nnetworks = segmentation",
+       TC_LOSS_LABELS, 1},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
     g_test_add(cases[i].name, Fixture, &cases[i], set_up, test_it_learns, tear_down);
   g_test_add_func("/recipe/faults", test_faults_in_recipes_are_named);
-  g_test_add_func("/recipe/committed", test_committed_recipes_parse);
+  g_test_add_data_func("/recipe/shipped", "recipes", test_committed_recipes_parse);
+  g_test_add_data_func("/recipe/experiments", "recipes/experiments", test_committed_recipes_parse);
+  g_test_add_func("/training/ed-labels-only", test_es_labels_can_be_withheld);
+  g_test_add_func("/training/inheritance", test_untied_kernels_start_as_the_shared_ones);
   return g_test_run();
 }

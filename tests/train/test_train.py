@@ -71,6 +71,17 @@ class Train(CommandTest):
             self.assertTrue(model.attrs["parent"].startswith("tiny "))
             self.assertIn("Trained on discs.", model.attrs["data"])
 
+    def test_a_new_architecture_inherits_networks(self) -> None:
+        self.tricine("train", RECIPE, "-o", "parent.h5", "--assemble", *OPTIONS)
+        grow = ["train", "grown.ini", "-o", "child.h5", "--model", "parent.h5", "--assemble"]
+        recipe = RECIPE.read_text().replace("[model]", "[model]\nseed = 2\ninherit = NAMES")
+        networks = "reconstruction, motion, segmentation, refinement, locator"
+        (self.folder / "grown.ini").write_text(recipe.replace("NAMES", networks))
+        self.tricine(*grow, *OPTIONS)
+        self.assertEqual(weights(self.folder / "child.h5"), weights(self.folder / "parent.h5"))
+        (self.folder / "grown.ini").write_text(recipe.replace("NAMES", "encoder"))
+        self.assert_refused("no network “encoder”", *grow, *OPTIONS)
+
     def test_faults_are_named(self) -> None:
         (self.folder / "model.h5.training").mkdir()
         train = ["train", RECIPE, "-o", "model.h5", *OPTIONS]

@@ -1,9 +1,18 @@
 #include "io/dicom/tc-dicom-catalogue.h"
 
 #include "base/tc-error.h"
+#include "base/tc-note.h"
 #include "io/dicom/tc-dicom-files.h"
 
 #include <glib/gi18n.h>
+
+static char *find_english_fault(const TcCatalogue *catalogue, const char *path) {
+  G_GNUC_UNUSED g_auto(TcEnglish) english = tc_english_begin();
+  g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GError) fault = NULL;
+  return g_strdup(tc_dicom_images_read(path, images, catalogue->strings, &fault) ? ""
+                                                                                 : fault->message);
+}
 
 static void read_headers(TcCatalogue *catalogue) {
   const GPtrArray *paths = catalogue->paths;
@@ -12,8 +21,10 @@ static void read_headers(TcCatalogue *catalogue) {
     if (tc_dicom_images_read(paths->pdata[i], catalogue->images, catalogue->strings, &fault) ||
         catalogue->unreadable++ > 0)
       continue;
-    g_autofree char *name = g_filename_display_name(paths->pdata[i]);
-    catalogue->first_fault = g_strdup_printf("“%s”: %s", name, fault->message);
+    catalogue->first_unreadable = g_filename_display_name(paths->pdata[i]);
+    catalogue->first_fault =
+        g_strdup_printf("“%s”: %s", catalogue->first_unreadable, fault->message);
+    catalogue->english_fault = find_english_fault(catalogue, paths->pdata[i]);
   }
 }
 
@@ -157,6 +168,8 @@ void tc_catalogue_free(TcCatalogue *catalogue) {
   g_ptr_array_unref(catalogue->paths);
   g_string_chunk_free(catalogue->strings);
   g_free(catalogue->first_fault);
+  g_free(catalogue->first_unreadable);
+  g_free(catalogue->english_fault);
   g_free(catalogue);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   const TcStack *given; /* the stack of the one file that the path named, or NULL */
   int unreadable;       /* files */
   char *first_fault;    /* the name of the first of those, and what is wrong with it */
+  char *first_unreadable, *english_fault; /* the same in two parts, for notes */
 } TcCatalogue;
 
 TcCatalogue *tc_catalogue_read(const char *path, GError **error);

@@ -33,14 +33,14 @@ static void note_spacing(const TcStack *stack, gboolean spacing_given, TcScan *s
     tc_scan_note(
         scan,
         spacing_given
-            ? _("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
-                "missing. Volumes use the spacing that was given, and leave that slice out.")
-            : _("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
-                "missing. The slice spacing and the volumes are unknown."),
+            ? N_("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
+                 "missing. Volumes use the spacing that was given, and leave that slice out.")
+            : N_("Slices %d and %d are %.1f mm apart, unlike the others, so a slice may be "
+                 "missing. The slice spacing and the volumes are unknown."),
         slice + 1, slice + 2, tc_stack_gap_mm(stack, slice));
   }
   if (!stack->typical->first->plane.scaled && !spacing_given)
-    tc_scan_note(scan, _("The images do not state their pixel spacing."));
+    tc_scan_note(scan, N_("The images do not state their pixel spacing."));
 }
 
 static void note_slices(const TcStack *stack, TcScan *scan) {
@@ -48,23 +48,14 @@ static void note_slices(const TcStack *stack, TcScan *scan) {
   for (guint slice = 0; slice < stack->cines->len; slice++)
     if (!tc_plane_same_grid(&tc_stack_cine(stack, slice)->first->plane, &typical->plane))
       tc_scan_note(scan,
-                   _("Slice %u has a field of view of its own and was resampled to the stack’s."),
-                   slice + 1);
+                   N_("Slice %d has a field of view of its own and was resampled to the stack’s."),
+                   (int)slice + 1);
   if (stack->repeats > 0)
-    tc_scan_note(
-        scan,
-        ngettext("%d cine shows the same slice as a later or more fitting one and was left out.",
-                 "%d cines show the same slices as later or more fitting ones and were left "
-                 "out.",
-                 stack->repeats),
-        stack->repeats);
+    tc_scan_note(scan, N_("Cines left out as repeats of a later or more fitting one: %d."),
+                 stack->repeats);
   if (stack->off_grid > 0)
-    tc_scan_note(
-        scan,
-        ngettext("%d parallel cine does not fit the stack’s even spacing and was left out.",
-                 "%d parallel cines do not fit the stack’s even spacing and were left out.",
-                 stack->off_grid),
-        stack->off_grid);
+    tc_scan_note(scan, N_("Parallel cines left out for not fitting the stack’s even spacing: %d."),
+                 stack->off_grid);
 }
 
 /* Positions cannot show that the first or last slice is missing, or the same frames everywhere. */
@@ -76,12 +67,12 @@ static void note_counts(const TcCatalogue *catalogue, const TcStack *stack, TcSc
     found += g_str_equal(cine->first->series_uid, typical->series_uid) ? cine->frames : 0;
   }
   if (typical->stated_frames > stack->typical->frames)
-    tc_scan_note(scan, _("The headers state %d frames a slice, but the files hold %d."),
+    tc_scan_note(scan, N_("The headers state %d frames a slice, but the files hold %d."),
                  typical->stated_frames, stack->typical->frames);
   else if (typical->stated_images > found)
     tc_scan_note(scan,
-                 _("The headers state %d images, but the files hold %d. Check that the "
-                   "stack covers the whole heart."),
+                 N_("The headers state %d images, but the files hold %d. Check that the "
+                    "stack covers the whole heart."),
                  typical->stated_images, found);
 }
 
@@ -90,13 +81,16 @@ void tc_dicom_add_notes(const TcCatalogue *catalogue, const TcStack *stack, gboo
   guint index = 0, count = catalogue->stacks->len;
   g_ptr_array_find(catalogue->stacks, stack, &index);
   if (count > 1)
-    tc_scan_note(scan, _("Series %s was opened, of %u that were found."),
-                 (const char *)catalogue->names->pdata[index], count);
+    tc_scan_note(scan, N_("Series “%s” was opened, of %d that were found."),
+                 (const char *)catalogue->names->pdata[index], (int)count);
   if (scan->geometry.oriented && !tc_plane_is_short_axis(&stack->typical->first->plane))
-    tc_scan_note(scan, _("The slices do not lie as short-axis slices usually do."));
+    tc_scan_note(scan, N_("The slices do not lie as short-axis slices usually do."));
   note_spacing(stack, spacing_given, scan);
   note_slices(stack, scan);
   note_counts(catalogue, stack, scan);
-  if (catalogue->unreadable > 0)
-    g_ptr_array_add(scan->notes, describe_unreadable(catalogue));
+  if (catalogue->unreadable > 0) {
+    tc_scan_note(scan, N_("DICOM files that could not be read: %d. The first is “%s”:"),
+                 catalogue->unreadable, catalogue->first_unreadable);
+    tc_scan_note(scan, "%s", catalogue->english_fault);
+  }
 }

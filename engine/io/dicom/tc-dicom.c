@@ -1,5 +1,6 @@
 #include "io/dicom/tc-dicom.h"
 
+#include "base/tc-note.h"
 #include "io/dicom/tc-dicom-files.h"
 #include "io/dicom/tc-dicom-notes.h"
 #include "io/dicom/tc-dicom-patient.h"
@@ -122,11 +123,12 @@ static GPtrArray *find_long_axes(const Reader *reader) {
 }
 
 static void add_long_axis(TcScan *scan, const TcCine *cine) {
+  G_GNUC_UNUSED g_auto(TcEnglish) english = tc_english_begin();
   g_autoptr(GError) fault = NULL;
   TcLongAxis view = {.images = read_cine(scan->reader, cine, &cine->first->plane, &fault)};
   if (view.images == NULL) {
-    tc_scan_note(scan, _("The long-axis series %d was left out (%s)."), cine->first->series_number,
-                 fault->message);
+    tc_scan_note(scan, N_("The long-axis series %d was left out:"), cine->first->series_number);
+    tc_scan_note(scan, "%s", fault->message);
     return;
   }
   view.description = description_of(cine);
