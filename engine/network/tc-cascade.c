@@ -255,7 +255,9 @@ static TcResult *read_result(const TcCascade *cascade, const TcSlice *slice, int
   result->labels = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
   result->confidence = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
   const float *shares = tc_instance_read(cascade->compiled.instance, outputs->masks);
-  tc_masks_decide(cascade->survey.found ? shares : NULL, &cascade->box, result->labels,
+  TcAxisReach axis = {cascade->survey.lv_centre,
+                      TC_LV_REACH_MM / tc_model_get_views(cascade->model)->box_mm};
+  tc_masks_decide(cascade->survey.found ? shares : NULL, &cascade->box, axis, result->labels,
                   result->confidence);
   return g_steal_pointer(&result);
 }

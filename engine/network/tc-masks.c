@@ -61,7 +61,27 @@ static void keep_largest(const Patch *patch, guint members, TcLabel otherwise) {
       patch->labels[i] = otherwise;
 }
 
-static void decide_frame(const Patch *patch, const float *shares, const TcView *box) {
+/* Removes the pieces of LV that come nowhere near its axis: a vessel or the stomach, in a slice
+ * beyond the ventricle. */
+static void remove_far(const Patch *patch, guint lv, const TcView *box, TcAxisReach axis) {
+  int pixels = patch->nx * patch->ny;
+  TcPoint centre = tc_view_from_image(box, axis.centre);
+  memset(patch->pieces, 0, sizeof *patch->pieces * pixels);
+  for (int y = 0, i = 0; y < patch->ny; y++)
+    for (int x = 0; x < patch->nx; x++, i++) {
+      if (patch->pieces[i] || !(lv >> patch->labels[i] & 1))
+        continue;
+      TcPoint point = tc_view_from_image(box, (TcPoint){patch->left + x, patch->top + y});
+      if (hypotf(point.x - centre.x, point.y - centre.y) <= axis.reach)
+        flood(patch, lv, i, 1);
+    }
+  for (int i = 0; i < pixels; i++)
+    if (!patch->pieces[i] && lv >> patch->labels[i] & 1)
+      patch->labels[i] = TC_LABEL_NONE;
+}
+
+static void decide_frame(const Patch *patch, const float *shares, const TcView *box,
+                         TcAxisReach axis) {
   for (int y = 0, i = 0; y < patch->ny; y++)
     for (int x = 0; x < patch->nx; x++, i++) {
       float *share = patch->shares + i * TC_N_LABELS;
@@ -76,19 +96,20 @@ static void decide_frame(const Patch *patch, const float *shares, const TcView *
   fill_holes(patch, rv, TC_LABEL_RV);
   fill_holes(patch, cavity, TC_LABEL_LV);
   fill_holes(patch, lv, TC_LABEL_MYOCARDIUM);
+  remove_far(patch, lv, box, axis);
   keep_largest(patch, lv, TC_LABEL_NONE);
   keep_largest(patch, cavity, TC_LABEL_MYOCARDIUM);
   keep_largest(patch, rv, TC_LABEL_NONE);
 }
 
-static void write_frame(Patch patch, const float *shares, const TcView *box, int frame,
-                        TcArray *labels, TcArray *confidence) {
+static void write_frame(Patch patch, const float *shares, const TcView *box, TcAxisReach axis,
+                        int frame, TcArray *labels, TcArray *confidence) {
   int ny = labels->dims[1], nx = labels->dims[2], pixels = patch.nx * patch.ny;
   g_autofree float *patch_shares = patch.shares = g_new(float, pixels *TC_N_LABELS);
   g_autofree guint8 *patch_labels = patch.labels = g_new0(guint8, pixels);
   g_autofree int *numbers = patch.pieces = g_new(int, 2 * pixels);
   patch.stack = numbers + pixels;
-  decide_frame(&patch, shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box);
+  decide_frame(&patch, shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box, axis);
   for (int y = 0, i = 0; y < patch.ny; y++)
     for (int x = 0; x < patch.nx; x++, i++) {
       gsize at = ((gsize)frame * ny + patch.top + y) * nx + patch.left + x;
@@ -98,7 +119,8 @@ static void write_frame(Patch patch, const float *shares, const TcView *box, int
     }
 }
 
-void tc_masks_decide(const float *shares, const TcView *box, TcArray *labels, TcArray *confidence) {
+void tc_masks_decide(const float *shares, const TcView *box, TcAxisReach axis, TcArray *labels,
+                     TcArray *confidence) {
   int ny = labels->dims[1], nx = labels->dims[2];
   memset(labels->u8, TC_LABEL_NONE, labels->count);
   memset(confidence->u8, G_MAXUINT8, confidence->count);
@@ -112,5 +134,5 @@ void tc_masks_decide(const float *shares, const TcView *box, TcArray *labels, Tc
 
 #pragma omp parallel for schedule(dynamic)
   for (int frame = 0; frame < labels->dims[0]; frame++)
-    write_frame(patch, shares, box, frame, labels, confidence);
+    write_frame(patch, shares, box, axis, frame, labels, confidence);
 }

@@ -40,11 +40,30 @@ static TcArray *look(const GPtrArray *stack, const TcView *view) {
   return views;
 }
 
+/* The centre of the weights within a heart's radius of grid point `peak`. FALSE if there are none.
+ */
+static gboolean find_centre(const float *weights, const TcView *view, double step_mm, int peak,
+                            TcPoint *centre) {
+  double total = 0, sum_x = 0, sum_y = 0;
+  for (int i = 0, peak_y = peak / view->nx; i < view->nx * view->ny; i++) {
+    int x = i % view->nx, y = i / view->nx;
+    if (hypot(x - peak % view->nx, y - peak_y) * step_mm < HEART_RADIUS_MM) {
+      total += weights[i];
+      sum_x += weights[i] * x;
+      sum_y += weights[i] * y;
+    }
+  }
+  if (total > 0)
+    *centre = tc_view_to_image(view, (TcPoint){sum_x / total, sum_y / total});
+  return total > 0;
+}
+
 /* The densest heart first, so that a stray response elsewhere cannot pull at the centre. */
 static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *view,
                       double step_mm) {
   int pixels = view->nx * view->ny;
   g_autofree float *total = g_new0(float, pixels), *outline = g_new0(float, pixels);
+  g_autofree float *ventricle = g_new0(float, pixels);
   double largest_lv = 0;
   for (int n = 0; n < views->dims[0]; n++) {
     int lv = 0;
@@ -53,7 +72,9 @@ static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *v
       float inside = views->f32[((gsize)n * pixels + i) * 4 + 3];
       total[i] += inside * (1 - share[TC_LABEL_NONE]);
       outline[i] = MAX(outline[i], inside * (share[TC_LABEL_NONE] < 0.5F));
-      lv += inside * (share[TC_LABEL_MYOCARDIUM] + share[TC_LABEL_LV]) > 0.8F;
+      gboolean in_lv = inside * (share[TC_LABEL_MYOCARDIUM] + share[TC_LABEL_LV]) > 0.8F;
+      ventricle[i] += in_lv;
+      lv += in_lv;
     }
     largest_lv = MAX(largest_lv, lv * step_mm * step_mm);
   }
@@ -62,18 +83,11 @@ static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *v
   for (int i = 0; i < pixels; i++)
     peak = total[i] > total[peak] ? i : peak;
 
-  double area = 0, sum_x = 0, sum_y = 0;
-  for (int i = 0, peak_y = peak / view->nx; i < pixels; i++) {
-    int x = i % view->nx, y = i / view->nx;
-    if (hypot(x - peak % view->nx, y - peak_y) * step_mm < HEART_RADIUS_MM) {
-      area += outline[i];
-      sum_x += outline[i] * x;
-      sum_y += outline[i] * y;
-    }
-  }
-  if (largest_lv < LEAST_LV_MM2 || area == 0)
-    return (TcSurvey){FALSE, view->centre};
-  return (TcSurvey){TRUE, tc_view_to_image(view, (TcPoint){sum_x / area, sum_y / area})};
+  TcSurvey survey = {FALSE, view->centre, view->centre};
+  survey.found = largest_lv >= LEAST_LV_MM2 &&
+                 find_centre(ventricle, view, step_mm, peak, &survey.lv_centre) &&
+                 find_centre(outline, view, step_mm, peak, &survey.centre);
+  return survey;
 }
 
 gboolean tc_survey(const TcModel *model, TcBackend *backend, const GPtrArray *stack,

@@ -7,7 +7,8 @@
 
 typedef struct {
   gboolean found;
-  TcPoint centre; /* of the ventricles' outline seen along the stack; else of the image */
+  TcPoint centre;    /* of the ventricles' outline seen along the stack; else of the image */
+  TcPoint lv_centre; /* of the LV's wall and cavity */
 } TcSurvey;
 
 /* `stack` holds F32 [frame][y][x] magnitudes for each slice. */

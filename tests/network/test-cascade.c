@@ -174,11 +174,15 @@ static void test_masks_keep_one_piece_of_each(void) {
   TcView box = {12, 5, {5.5F, 2}, {1, 0}, {0, 1}};
   g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 5, 12);
   g_autoptr(TcArray) confidence = tc_array_copy(labels);
-  tc_masks_decide(shares[0], &box, labels, confidence);
+  tc_masks_decide(shares[0], &box, (TcAxisReach){{6, 2}, 3}, labels, confidence);
   for (int i = 0; i < 60; i++) {
     g_assert_cmpint(labels->u8[i], ==, MAX(g_ascii_digit_value(after[i]), 0));
     g_assert_cmpint(confidence->u8[i], ==, before[i] == after[i] ? 255 : 0);
   }
+  /* With the axis elsewhere, the LV is the stray pixel there and not the large ring. */
+  tc_masks_decide(shares[0], &box, (TcAxisReach){{11, 0}, 1}, labels, confidence);
+  for (int i = 0; i < 60; i++)
+    g_assert_cmpint(labels->u8[i] >= TC_LABEL_MYOCARDIUM, ==, i == 10);
 }
 
 int main(int argc, char **argv) {
