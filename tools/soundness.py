@@ -57,7 +57,7 @@ def with_frames(subject: Subject, count: int) -> Subject:
     times: Array = ed + np.interp(np.arange(count), [0, new_es, count], [0, systole, total])
     before, share = times.astype(int), times % 1
     early, late = (subject.cine[..., frames % total] for frames in (before, before + 1))
-    cine = np.asarray(early * (1 - share) + late * share)
+    cine = np.where(share > 0, early + share * (late - early), early)
     return Subject(cine, subject.labels, [0, new_es], subject.spacing)
 
 

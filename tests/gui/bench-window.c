@@ -8,7 +8,9 @@
 #include "window/tc-application.h"
 #include "window/tc-window.h"
 
+#include <errno.h>
 #include <time.h>
+#include <unistd.h>
 
 #define CHANGES 60
 
@@ -105,6 +107,29 @@ static TcWindow *time_opening(GtkApplication *application, const char *path) {
   return window;
 }
 
+/* They are hard links to one study, which spares the disk. Each is opened and read by itself. */
+static void time_listing(GtkApplication *application, const char *study, const char *folder) {
+  g_autofree char *cohort = g_build_filename(folder, "cohort", NULL);
+  g_mkdir_with_parents(cohort, 0700);
+  for (int i = 0; i < 1000; i++) {
+    g_autofree char *path = g_strdup_printf("%s/%d.h5", cohort, i);
+    if (link(study, path) != 0)
+      fail(NULL, g_strerror(errno));
+  }
+  TcWindow *window = show_window(application, NULL);
+  await_paint(window);
+  gboolean listed = FALSE;
+  g_signal_connect_swapped(window->library, "listed", G_CALLBACK(set_flag), &listed);
+  gint64 start = g_get_monotonic_time();
+  tc_window_open_path(window, cohort);
+  while (!listed)
+    g_main_context_iteration(NULL, TRUE);
+  await_paint(window);
+  g_print("\nA list of 1,000 studies, with their figures: %.0f ms (target 1000)\n",
+          (g_get_monotonic_time() - start) / 1e3);
+  close_window(window);
+}
+
 static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -161,6 +186,7 @@ int main(int argc, char **argv) {
   TcWindow *window = time_opening(GTK_APPLICATION(application), path);
   time_redrawing(window);
   close_window(window);
+  time_listing(GTK_APPLICATION(application), path, folder);
   tc_remove_folder(folder);
   return 0;
 }
