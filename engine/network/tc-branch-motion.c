@@ -13,8 +13,8 @@ typedef struct {
   TcNode *slope; /* along x and y, half-way between a frame and the template */
 } Aligned;
 
-static Aligned align(TcNode *images, const TcTransform *now) {
-  Aligned aligned = {.field = now->velocity ? tc_refine(tc_constant(now->to_frame), 2) : NULL};
+static Aligned align(TcNode *images, TcNode *to_frame) {
+  Aligned aligned = {.field = to_frame ? tc_refine(to_frame, 2) : NULL};
   aligned.frames = aligned.field ? tc_warp(images, aligned.field) : images;
   aligned.template = tc_mean(aligned.frames, TC_FRAMES);
   aligned.difference = tc_add(aligned.frames, -1, aligned.template);
@@ -39,7 +39,7 @@ static TcNode *resistance(const Aligned *aligned, float caution, float floor) {
 
 TcNode *tc_branch_evidence(TcNode *images, TcNode *masks, const TcTransform *now, int count,
                            TcLayout layout) {
-  Aligned aligned = align(images, now);
+  Aligned aligned = align(images, now->to_frame ? tc_constant(now->to_frame) : NULL);
   TcNode *flow = tc_times(
       aligned.slope, tc_map(TC_OVER, aligned.difference, -1, 0, resistance(&aligned, 1, 2e-3F)));
   masks = masks ? tc_warp(masks, aligned.field) : NULL;
@@ -81,7 +81,7 @@ TcTransform tc_branch_move(const TcLayers *layers, TcNode *features, const TcTra
 }
 
 static TcNode *smooth(TcNode *x) {
-  const float side = 0.15F;
+  const float side = 0.2F;
   TcPart taps[] = {
       tc_part(x, 1 - 4 * side, 0, TC_PLAIN),         {x, {.scale = side, .channels = 2, .dx = 1}},
       {x, {.scale = side, .channels = 2, .dx = -1}}, {x, {.scale = side, .channels = 2, .dy = 1}},
@@ -99,11 +99,15 @@ TcTransform tc_branch_polish(TcNode *masks, TcTransform motion, int steps) {
   };
   TcNode *outlines = tc_mix(tones, G_N_ELEMENTS(tones), (TcParams){0});
   for (int step = 0; step < steps; step++) {
-    Aligned aligned = align(outlines, &motion);
+    Aligned aligned = align(outlines, motion.to_frame);
     TcNode *push = tc_shrink(tc_times(aligned.slope, aligned.difference), 2, 1);
     TcNode *flow = tc_map(TC_OVER, push, -1, 0, tc_shrink(resistance(&aligned, 0.1F, 5e-3F), 2, 1));
-    motion =
-        add_velocity(&motion, smooth(tc_constant(flow)), 0.5F); /* a cell is two of its pixels */
+
+    /* A rougher step would fit the outlines a little better, by crushing the muscle. */
+    for (int pass = 0; pass < 4; pass++)
+      flow = smooth(flow);
+    /* A cell is two of its pixels, and smoothing has shortened it. */
+    motion = add_velocity(&motion, flow, 0.7F);
   }
   return motion;
 }

@@ -116,6 +116,12 @@ static void iterate_together(Builder *builder, int iteration) {
       tc_warp(tc_branch_classify(&layers, tc_layers_decode(&layers, &features, 0)), builder->box);
 }
 
+static void name_motion(const Builder *builder, const char *prefix, int iteration) {
+  tc_node_name(builder->motion.velocity, "%svelocity.%d", prefix, iteration);
+  tc_node_name(builder->motion.to_frame, "%sto_frame.%d", prefix, iteration);
+  tc_node_name(builder->motion.to_template, "%sto_template.%d", prefix, iteration);
+}
+
 static void refine_motion(Builder *builder) {
   const TcArchitecture *architecture = builder->architecture;
   TcNode *masks = tc_warp(tc_constant(builder->masks), builder->unbox);
@@ -123,6 +129,8 @@ static void refine_motion(Builder *builder) {
     TcLayers layers = layers_of(builder, "refinement", pass);
     builder->motion = estimate_motion(builder, &layers, &architecture->refinement, masks);
   }
+  if (architecture->polishes > 0)
+    name_motion(builder, "unpolished_", architecture->iterations);
   builder->motion = tc_branch_polish(masks, builder->motion, architecture->polishes);
 }
 
@@ -150,9 +158,7 @@ static void build_cascade(Builder *builder) {
       refine_motion(builder);
     name_images(builder, i);
     tc_node_name(builder->masks, "masks.%d", i);
-    tc_node_name(builder->motion.velocity, "velocity.%d", i);
-    tc_node_name(builder->motion.to_frame, "to_frame.%d", i);
-    tc_node_name(builder->motion.to_template, "to_template.%d", i);
+    name_motion(builder, "", i);
   }
 }
 

@@ -165,6 +165,11 @@ static TcNode *find(TcInstance *instance, const char *name, const TcShape *shape
   return NULL;
 }
 
+gboolean tc_instance_has(const TcInstance *instance, const char *format, ...) {
+  FORMAT_NAME(name, format);
+  return g_hash_table_contains(instance->listing->names, name);
+}
+
 TcNode *tc_instance_get(TcInstance *instance, const char *format, ...) {
   FORMAT_NAME(name, format);
   return find(instance, name, NULL);

@@ -38,6 +38,9 @@ void tc_instance_free(TcInstance *instance);
 /* Lets each "unsettled.N" stand for "images.N", as it does anyway with one coil. */
 void tc_instance_skip_coil_steps(TcInstance *instance);
 
+/* Whether the model names such a tensor. */
+gboolean tc_instance_has(const TcInstance *instance, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* The tensor of that name, with all that it needs added to the graph. NULL if the model has none or
  * does not fit the inputs, which tc_instance_check() then reports. */
 TcNode *tc_instance_get(TcInstance *instance, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -91,13 +91,17 @@ static void add_box_labels(Truth *truth, const TcTransform *last) {
   truth->pseudo_labels = onto_box(truth, tc_map(TC_AFFINE, carried, 0.5F, 0, NULL));
 }
 
+/* A network that is trained through the polishing learns to undo it. */
 static gboolean find_motion(const Truth *truth, int iteration, TcTransform *motion) {
   g_assert(truth->cine);
   TcShape cine = truth->cine->shape,
           shape = {cine.t, cine.y / TC_MOTION_STEP, cine.x / TC_MOTION_STEP, 2};
-  motion->velocity = tc_instance_expect(truth->instance, shape, "velocity.%d", iteration);
-  motion->to_frame = tc_instance_expect(truth->instance, shape, "to_frame.%d", iteration);
-  motion->to_template = tc_instance_expect(truth->instance, shape, "to_template.%d", iteration);
+  const char *prefix =
+      tc_instance_has(truth->instance, "unpolished_velocity.%d", iteration) ? "unpolished_" : "";
+  motion->velocity = tc_instance_expect(truth->instance, shape, "%svelocity.%d", prefix, iteration);
+  motion->to_frame = tc_instance_expect(truth->instance, shape, "%sto_frame.%d", prefix, iteration);
+  motion->to_template =
+      tc_instance_expect(truth->instance, shape, "%sto_template.%d", prefix, iteration);
   return motion->velocity && motion->to_frame && motion->to_template;
 }
 
@@ -171,6 +175,7 @@ gboolean tc_losses_add(TcInstance *instance, const TcTrainingStage *stage, int i
   for (TcLoss loss = 0; loss < TC_N_LOSSES; loss++) {
     int first, last;
     span_of(stage, loss, iterations, &first, &last);
+    first = stage->earlier_share > 0 ? first : last;
     for (int i = first; i <= last && stage->losses[loss] > 0; i++) {
       if (!(losses->last[loss] = loss_of(&truth, loss, i, losses->last[loss])))
         return tc_instance_check(instance, error);
