@@ -101,10 +101,10 @@ TcTransform tc_branch_polish(TcNode *masks, TcTransform motion, int steps) {
   for (int step = 0; step < steps; step++) {
     Aligned aligned = align(outlines, motion.to_frame);
     TcNode *push = tc_shrink(tc_times(aligned.slope, aligned.difference), 2, 1);
-    TcNode *flow = tc_map(TC_OVER, push, -1, 0, tc_shrink(resistance(&aligned, 0.1F, 5e-3F), 2, 1));
+    TcNode *flow = tc_map(TC_OVER, push, -1, 0, tc_shrink(resistance(&aligned, 0.1F, 2e-3F), 2, 1));
 
     /* A rougher step would fit the outlines a little better, by crushing the muscle. */
-    for (int pass = 0; pass < 4; pass++)
+    for (int pass = 0; pass < 3; pass++)
       flow = smooth(flow);
     /* A cell is two of its pixels, and smoothing has shortened it. */
     motion = add_velocity(&motion, flow, 0.7F);
