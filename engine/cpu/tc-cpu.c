@@ -274,6 +274,7 @@ TcBackend *tc_cpu_new(int threads, TcCpuPrecision precision) {
   Cpu *cpu = g_new0(Cpu, 1);
   cpu->base.class = &class;
   cpu->threads = threads > 0 ? threads : omp_get_num_procs();
+  omp_set_num_threads(cpu->threads); /* also for the loops that prepare a program's input */
   TcInstructions instructions = tc_convolutions_instructions();
   cpu->bf16 = precision == TC_CPU_FAST && instructions == TC_AVX512_BF16;
   cpu->large_bytes = LARGE_TENSOR;

@@ -99,11 +99,12 @@ static void correct(TcArray *maps, const TcArray *images) {
   int ny = maps->dims[1], nx = maps->dims[2];
   g_autoptr(TcArray) object = tc_maps_combine(maps, images);
   g_autofree float *weights = g_new(float, object->count);
-  g_autofree float complex *change = g_new(float complex, object->count);
   for (gsize i = 0; i < object->count; i++)
     weights[i] = power_of(object->c32[i]);
   tc_blur(weights, nx, ny, 1, sigma, sigma);
+#pragma omp parallel for schedule(dynamic)
   for (int coil = 0; coil < maps->dims[0]; coil++) {
+    g_autofree float complex *change = g_new(float complex, object->count);
     float complex *map = tc_array_at(maps, coil);
     const float complex *image = tc_array_at(images, coil);
     for (gsize i = 0; i < object->count; i++)
