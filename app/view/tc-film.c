@@ -51,6 +51,10 @@ static void choose_colours(GPtrArray *frames, int width, int height, GifColorTyp
   g_autofree GifByteType *unused = g_malloc(red->len);
   if (red->len > 0)
     GifQuantizeBuffer(red->len, 1, &count, red->data, green->data, blue->data, unused, colours);
+  /* It gives the darkest corner of each cell. */
+  for (int i = 0; red->len > 0 && i < count; i++)
+    colours[i] = (GifColorType){MIN(colours[i].Red + 4, 255), MIN(colours[i].Green + 4, 255),
+                                MIN(colours[i].Blue + 4, 255)};
 }
 
 static Palette *make_palette(GPtrArray *frames, int width, int height) {
@@ -76,7 +80,7 @@ static Palette *make_palette(GPtrArray *frames, int width, int height) {
 
 static int dither(int channel, int x, int y) {
   static const int pattern[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
-  return CLAMP(channel + pattern[y % 4][x % 4] - 8, 0, 255) >> 3;
+  return CLAMP(channel + pattern[y % 4][x % 4] * 3 / 4 - 5, 0, 255) >> 3;
 }
 
 /* A fixed pattern keeps a colour map from breaking into bands, and does not crawl as it plays. */
