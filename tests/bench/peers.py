@@ -127,6 +127,7 @@ def time_network(folder: Path, name: str, environment: dict[str, str], *peers: l
 
 
 def main() -> None:
+    os.environ.pop("OMP_WAIT_POLICY", None)  # the tests' setting would slow every program
     with tempfile.TemporaryDirectory() as scratch:
         time_growth(Path(scratch), time_commands(Path(scratch)))
         time_network(Path(scratch), "all instructions", {}, ["bf16"], ["bf16", "compile"])

@@ -129,9 +129,11 @@ def resize(op: Entry, x: Tensor) -> Tensor:
     if not op.get("transposed"):
         return planar(lambda v: F.interpolate(v, scale_factor=op["size"], mode="bilinear"),
                       x * op["scale"])
-    taps = torch.tensor([0.25, 0.75, 0.75, 0.25])  # the model only ever halves one channel
+    taps = torch.tensor([0.25, 0.75, 0.75, 0.25])  # the model only ever halves
     kernel = op["scale"] * taps.outer(taps)[None, None]
-    return planar(lambda v: F.conv2d(F.pad(v, (1, 1, 1, 1), "replicate"), kernel, stride=2), x)
+    return planar(lambda v: F.conv2d(F.pad(v, (1, 1, 1, 1), "replicate"),
+                                     kernel.expand(x.shape[3], -1, -1, -1), stride=2,
+                                     groups=x.shape[3]), x)
 
 
 def residual(op: Entry, index: Tensor, maps: Tensor, lines: Tensor, x: Tensor | None) -> Tensor:
@@ -203,7 +205,9 @@ def report(job: str, work: Callable[[], list[Tensor]], ours: Tensors) -> None:
         start = time.perf_counter()
         theirs = work()
         times.append(time.perf_counter() - start)
-    difference = max(float((a - b).norm() / a.norm()) for a, b in zip(ours.values(), theirs))
+    # A motion's last biases go out again with the mean over frames: their gradient is rounding.
+    difference = max(float((a - b).norm() / a.norm().clamp(min=1e-6))
+                     for a, b in zip(ours.values(), theirs))
     print(job, f"{min(times):.4f}", f"{difference:.2g}")
 
 
