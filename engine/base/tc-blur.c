@@ -15,7 +15,8 @@ static float *new_taps(float sigma, int *radius) {
   return taps;
 }
 
-TC_VECTORISED static void add_scaled(float *restrict sum, float weight, const float *restrict row, gsize length) {
+TC_VECTORISED static void add_scaled(float *restrict sum, float weight, const float *restrict row,
+                                     gsize length) {
   for (gsize i = 0; i < length; i++)
     sum[i] += weight * row[i];
 }

@@ -55,7 +55,8 @@ int tc_weights_inherit(TcWeights *weights, const TcWeights *parent, const char *
   for (guint i = 0; i < weights->tensors->len; i++) {
     const TcWeight *weight = weights->tensors->pdata[i];
     const TcWeight *source = find_forebear(parent, weight->name);
-    if (!tc_weight_is_of(weight, network) || !source || !tc_shape_equal(source->shape, weight->shape))
+    if (!tc_weight_is_of(weight, network) || !source ||
+        !tc_shape_equal(source->shape, weight->shape))
       continue;
     memcpy(tc_weights_values(weights, weight), tc_weights_values(parent, source),
            sizeof(float) * tc_shape_count(weight->shape));
