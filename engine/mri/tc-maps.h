@@ -3,7 +3,7 @@
 
 #include "base/tc-lines.h"
 
-/* C32 [coil][y][x]: the image of each line's mean over the frames that hold it. */
+/* C32 [coil][y][x]: the image of each line's mean over the beat. */
 TcArray *tc_maps_average(const TcLines *lines);
 
 /* C32 [coil][y][x], with a root sum of squares of 1 at every pixel. Their phase is chosen so that

@@ -61,6 +61,27 @@ static void test_maps_explain_the_coils(void) {
   }
 }
 
+/* Real scans have steep phase, with steps at fat, and sometimes a coil that gives nothing. */
+static void test_maps_withstand_rough_phase(void) {
+  for (int seed = 1; seed <= 6; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(TcArray) body = chequered_body(8, 95, 101, 1);
+    g_autoptr(TcArray) seen =
+        tc_simulate_coils(body, &(TcSimulation){.rough = TRUE, .coils = 8}, random);
+    memset(seen->data, 0, seed % 2 * tc_array_bytes(seen) / 8);
+    g_autoptr(TcArray) mask = tc_sampling_mask(8, 95, 8, TC_PATTERN_LATTICE, random);
+    g_autoptr(TcLines) lines = tc_lines_acquire(seen, mask);
+    g_autoptr(TcAcquisition) acquisition = tc_acquisition_new(lines, 0);
+    g_autoptr(TcArray) combined = tc_maps_combine(acquisition->sensitivities, seen);
+    for (gsize i = 0; i < body->count; i++) {
+      double power = 0;
+      for (int coil = 0; coil < 8; coil++)
+        power += pow(cabsf(seen->c32[coil * body->count + i]), 2);
+      g_assert_cmpfloat_with_epsilon(cabsf(combined->c32[i]) / sqrt(power), 1, 0.02);
+    }
+  }
+}
+
 static void test_full_lines_keep_their_scale(void) {
   for (int power = -30; power <= 30; power += 30) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -96,5 +117,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/maps/explain-the-coils", test_maps_explain_the_coils);
   g_test_add_func("/acquisition/scale", test_full_lines_keep_their_scale);
   g_test_add_func("/simulation/noise", test_noise_has_its_level);
+  g_test_add_func("/maps/rough-phase", test_maps_withstand_rough_phase);
   return g_test_run();
 }
