@@ -21,8 +21,7 @@ enum {
 struct TcFftPlan {
   int awkward, smooth; /* their product is n */
   fftwf_plan rest;
-  float complex *roots;    /* [awkward] */
-  float complex *twiddles; /* [smooth][awkward] */
+  float complex *roots; /* [n] */
 };
 
 static float *new_buffer(int n) {
@@ -35,13 +34,9 @@ static TcFftPlan *new_plan(int n, TcFftDirection direction) {
     while (awkward % factor == 0)
       awkward /= factor;
   TcFftPlan *plan = g_new(TcFftPlan, 1);
-  *plan = (TcFftPlan){awkward, n / awkward, NULL, g_new(float complex, awkward),
-                      g_new(float complex, n)};
-  for (int k = 0; k < awkward; k++) {
-    plan->roots[k] = cexp(2 * G_PI * I * direction * k / awkward);
-    for (int j = 0; j < plan->smooth; j++)
-      plan->twiddles[j * awkward + k] = cexp(2 * G_PI * I * direction * j * k / n);
-  }
+  *plan = (TcFftPlan){awkward, n / awkward, NULL, g_new(float complex, n)};
+  for (int k = 0; k < n; k++)
+    plan->roots[k] = cexp(2 * G_PI * I * direction * k / n);
   fftwf_complex *in = (fftwf_complex *)new_buffer(n), *out = (fftwf_complex *)new_buffer(n);
   int lanes = awkward * TC_FFT_LANES;
   /* A measured plan could change the last bits from run to run. */
@@ -67,6 +62,10 @@ const TcFftPlan *tc_fft_plan(int n, TcFftDirection direction) {
   return plan;
 }
 
+const float complex *tc_fft_roots(const TcFftPlan *plan) {
+  return plan->roots;
+}
+
 /* out = (even + sign i odd) twiddle */
 static inline __attribute__((always_inline)) void
 join(float *out, const Vector *even, const Vector *odd, float sign, float complex twiddle) {
@@ -79,10 +78,9 @@ join(float *out, const Vector *even, const Vector *odd, float sign, float comple
   }
 }
 
-/* Transforms the rows of `in` that lie `smooth` apart. Rows j and p - j have conjugate weights, so
- * their sum and difference need only real ones, and serve two results. */
-TC_VECTORISED static void sum_awkward(const TcFftPlan *plan, const float complex *twiddles,
-                                      float *in, float *out) {
+/* Transforms the rows of `in` that lie `smooth` apart, from row `first`. Rows j and p - j have
+ * conjugate weights, so their sum and difference need only real ones, and serve two results. */
+TC_VECTORISED static void sum_awkward(const TcFftPlan *plan, int first, float *in, float *out) {
   int p = plan->awkward;
   gsize stride = (gsize)plan->smooth * WIDTH;
   for (int j = 1; j <= p / 2; j++) {
@@ -104,20 +102,20 @@ TC_VECTORISED static void sum_awkward(const TcFftPlan *plan, const float complex
                    *difference = (Vector *)(in + (p - j) * stride);
 #pragma GCC unroll 4
       for (int i = 0; i < VECTORS; i++) {
-        even[i] += crealf(plan->roots[power]) * sum[i];
-        odd[i] += cimagf(plan->roots[power]) * difference[i];
+        even[i] += crealf(plan->roots[power * plan->smooth]) * sum[i];
+        odd[i] += cimagf(plan->roots[power * plan->smooth]) * difference[i];
       }
     }
-    join(out + k * WIDTH, even, odd, 1, twiddles[k]);
+    join(out + k * WIDTH, even, odd, 1, plan->roots[first * k]);
     if (k > 0)
-      join(out + (p - k) * WIDTH, even, odd, -1, twiddles[p - k]);
+      join(out + (p - k) * WIDTH, even, odd, -1, plan->roots[first * (p - k)]);
   }
 }
 
 void tc_fft_execute(const TcFftPlan *plan, float *in, float *out) {
   int p = plan->awkward;
   for (int j = 0; p > 1 && j < plan->smooth; j++)
-    sum_awkward(plan, plan->twiddles + j * p, in + j * WIDTH, out + j * p * WIDTH);
+    sum_awkward(plan, j, in + j * WIDTH, out + j * p * WIDTH);
   fftwf_execute_dft(plan->rest, (fftwf_complex *)(p > 1 ? out : in), (fftwf_complex *)out);
 }
 

@@ -20,6 +20,9 @@ typedef struct TcFftPlan TcFftPlan;
  * by side, the transforms fill the vector registers at any n. Plans are cached and never freed. */
 const TcFftPlan *tc_fft_plan(int n, TcFftDirection direction);
 
+/* The n powers of the transform's root of unity. */
+const float complex *tc_fft_roots(const TcFftPlan *plan);
+
 /* From `in`, which it destroys, to `out`. Both are aligned to 64 bytes. */
 void tc_fft_execute(const TcFftPlan *plan, float *in, float *out);
 

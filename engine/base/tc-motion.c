@@ -1,21 +1,5 @@
 #include "base/tc-motion.h"
 
-void tc_interpolate(const float *image, int nx, int ny, int channels, TcPoint point,
-                    float *values) {
-  /* Written so that a NaN lands on the edge too. */
-  float x = point.x > 0 ? MIN(point.x, nx - 1) : 0, y = point.y > 0 ? MIN(point.y, ny - 1) : 0;
-  int left = (int)x, top = (int)y;
-  float across = x - left, down = y - top;
-  const float *upper = image + ((gsize)top * nx + left) * channels;
-  const float *lower = upper + (top < ny - 1 ? nx * channels : 0);
-  int right = left < nx - 1 ? channels : 0;
-  for (int c = 0; c < channels; c++) {
-    float above = upper[c] + across * (upper[c + right] - upper[c]);
-    float below = lower[c] + across * (lower[c + right] - lower[c]);
-    values[c] = above + down * (below - above);
-  }
-}
-
 static TcPoint displace(const TcMotion *motion, const TcArray *field, int frame, TcPoint point) {
   if (frame == TC_TEMPLATE)
     return point;

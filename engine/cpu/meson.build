@@ -1,6 +1,6 @@
 openmp = dependency('openmp', language: 'c')
 engine_dependencies += [openmp, cc.find_library('dnnl', has_headers: 'dnnl.h')]
-engine_sources += files('tc-cpu-conv.c', 'tc-cpu-schedule.c', 'tc-cpu.c')
+engine_sources += files('tc-cpu-conv.c', 'tc-cpu-lowering.c', 'tc-cpu-schedule.c', 'tc-cpu.c')
 
 kernel_sources = files(
   'kernels/tc-kernel-gate.c',

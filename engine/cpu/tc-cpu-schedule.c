@@ -12,32 +12,40 @@ typedef struct {
       *run_ends; /* the first and last node of its run by frame, else the node itself */
 } Scheduler;
 
-static gboolean treats_frames_alone(const TcNode *node) {
+/* The number of frames, if the node treats each alone; else 1. */
+static int frames_alone(const TcNode *node) {
   switch (node->op) {
   case TC_OP_CONV_KERNEL_GRADIENT:
   case TC_OP_SCAN:
   case TC_OP_SCAN_GRADIENT:
-  case TC_OP_RESIDUAL:
-    return FALSE;
+    return 1;
+  case TC_OP_MISFIT:
+    return node->params.transposed ? 1 : node->inputs[0]->shape.t;
   default: /* a sum over frames leaves one */
-    return node->shape.t > 1;
+    return node->shape.t;
   }
+}
+
+static gboolean reads_other_frames(const TcNode *node, int input) {
+  if (node->op == TC_OP_MISFIT || node->op == TC_OP_SPREAD)
+    return input < 3 && node->inputs[input];
+  return node->terms && node->terms[input].dt != 0;
 }
 
 /* Whether `node` can follow in a run by frame that began with `first`. */
 static gboolean can_join(const TcNode *first, const TcNode *node) {
-  for (int i = 0; node->terms && i < node->n_inputs; i++)
-    if (node->terms[i].dt != 0 && node->inputs[i]->id >= first->id &&
+  for (int i = 0; i < node->n_inputs; i++)
+    if (reads_other_frames(node, i) && node->inputs[i]->id >= first->id &&
         !tc_node_is_leaf(node->inputs[i]))
       return FALSE;
-  return treats_frames_alone(first) && treats_frames_alone(node) && node->shape.t == first->shape.t;
+  return frames_alone(first) > 1 && frames_alone(node) == frames_alone(first);
 }
 
 static void find_runs(const Scheduler *scheduler, gsize large_bytes) {
   const GPtrArray *steps = scheduler->schedule->steps;
   TcNode **nodes = (TcNode **)steps->pdata;
   for (TcRun run = {0}; run.end < (int)steps->len;) {
-    run = (TcRun){run.end, run.end + 1, FALSE};
+    run = (TcRun){run.end, run.end + 1, FALSE, frames_alone(nodes[run.end])};
     while (run.end < (int)steps->len && can_join(nodes[run.first], nodes[run.end]))
       run.end++;
     for (int i = run.first; i < run.end - 1; i++)
@@ -80,11 +88,9 @@ static void place_nodes(const Scheduler *scheduler, const TcGraph *graph) {
   g_autoptr(TcArena) own = tc_arena_new(TC_CPU_ALIGNMENT, G_MAXSIZE);
   for (guint id = 0; id < graph->nodes->len; id++) {
     const TcNode *node = graph->nodes->pdata[id];
-    gboolean needed_leaf = tc_node_is_leaf(node) && scheduler->last_readers[id] != TC_NOT_READ;
-    schedule->places[id].offset =
-        needed_leaf ? (gssize)tc_arena_take(common, tc_node_bytes(node, scheduler->half_bytes), 0,
-                                            TC_READ_FOR_EVER)
-                    : -1;
+    if (tc_node_is_leaf(node))
+      schedule->places[id].offset =
+          tc_arena_take(common, tc_node_bytes(node, scheduler->half_bytes), 0, TC_READ_FOR_EVER);
   }
   for (guint i = 0; i < schedule->steps->len; i++) {
     const TcNode *node = schedule->steps->pdata[i], *addend = spent_addend(scheduler, node);
@@ -113,7 +119,7 @@ TcSchedule *tc_schedule_new(TcNode *const *outputs, int n_outputs, gsize half_by
   schedule->runs = g_array_new(FALSE, FALSE, sizeof(TcRun));
   schedule->places = g_new0(TcPlace, count);
   for (guint id = 0; id < count; id++)
-    if (last_readers[id] != TC_NOT_READ && !tc_node_is_leaf(graph->nodes->pdata[id]))
+    if (!tc_node_is_leaf(graph->nodes->pdata[id]))
       g_ptr_array_add(schedule->steps, graph->nodes->pdata[id]);
 
   Scheduler scheduler = {schedule, half_bytes, last_readers, run_starts, run_ends};

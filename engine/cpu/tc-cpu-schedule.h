@@ -11,10 +11,11 @@
 typedef struct {
   int first, end; /* steps */
   gboolean by_frame;
+  int frames;
 } TcRun;
 
 typedef struct {
-  gssize offset;      /* bytes; -1 for a node that is not needed */
+  gsize offset;       /* bytes */
   gboolean one_frame; /* it lies in the thread's own arena, and not in the common one */
 } TcPlace;
 
@@ -27,7 +28,8 @@ typedef struct {
 
 #define TC_CPU_ALIGNMENT 128
 
-/* Runs with a tensor of `large_bytes` or more are taken by frame. */
+/* Of a lowered graph, in which every node is needed. Runs with a tensor of `large_bytes` or more
+ * are taken by frame. */
 TcSchedule *tc_schedule_new(TcNode *const *outputs, int n_outputs, gsize half_bytes,
                             gsize large_bytes);
 void tc_schedule_free(TcSchedule *schedule);

@@ -2,6 +2,7 @@
 
 #include "base/tc-error.h"
 #include "cpu/tc-cpu-conv.h"
+#include "cpu/tc-cpu-lowering.h"
 #include "cpu/tc-cpu-schedule.h"
 #include "graph/tc-backend-class.h"
 
@@ -39,11 +40,12 @@ typedef struct {
 
 typedef struct {
   TcProgram base;
+  TcLowering lowering;
   TcSchedule *schedule;
   Step *steps; /* [step][thread] */
   TcConvolutions *convolutions;
   gboolean weights_changed;
-  Pages common, own, scratch, shared;
+  Pages common, own, scratch;
   gsize scratch_per_thread;
 } Program;
 
@@ -99,26 +101,24 @@ static TcTensor frame_of(TcTensor tensor, int t) {
 static TcTask convolution_of_frame(const TcTask *task, int t, TcTensor in[4]) {
   for (int i = 0; i < 4; i++) /* the kernel's first axis is not time */
     in[i] = i == 1 ? task->in[i] : frame_of(task->in[i], t);
-  return (TcTask){task->node, frame_of(task->out, t), in, NULL};
+  return (TcTask){task->node, frame_of(task->out, t), in};
 }
 
 typedef struct {
-  gsize per_thread, together, shared;
+  gsize per_thread, together;
 } Scratch;
 
 static gboolean add_step(Program *program, int index, int thread, gboolean by_frame,
                          Scratch *scratch, GError **error) {
   const TcNode *node = program->schedule->steps->pdata[index];
   Step *step = step_of(program, index, thread);
-  step->task =
-      (TcTask){node, tensor_of(program, node, thread), g_new(TcTensor, node->n_inputs), NULL};
+  step->task = (TcTask){node, tensor_of(program, node, thread), g_new(TcTensor, node->n_inputs)};
   for (int i = 0; i < node->n_inputs; i++)
     step->task.in[i] = tensor_of(program, node->inputs[i], thread);
   if ((step->kernel = cpu_of(program)->kernels[node->op])) {
     TcNeeds needs = step->kernel->needs(node);
     step->items = needs.items;
     scratch->per_thread = MAX(scratch->per_thread, needs.scratch_floats * sizeof(float));
-    scratch->shared = MAX(scratch->shared, needs.shared_bytes);
     return TRUE;
   }
   TcTensor in[4];
@@ -143,17 +143,26 @@ static gboolean add_steps(Program *program, GError **error) {
   }
   program->scratch_per_thread = (scratch.per_thread / TC_CPU_ALIGNMENT + 1) * TC_CPU_ALIGNMENT;
   return map_pages(&program->scratch, MAX(scratch.together, program->scratch_per_thread * threads),
-                   error) &&
-         map_pages(&program->shared, scratch.shared, error);
+                   error);
 }
 
 static TcProgram *compile(TcBackend *backend, TcNode *const *outputs, int n_outputs,
                           GError **error) {
   const Cpu *cpu = (Cpu *)backend;
+  TcLowering lowering;
+  if (!tc_lowering_init(&lowering, outputs, n_outputs)) {
+    tc_lowering_clear(&lowering);
+    g_set_error(error, TC_ERROR, TC_ERROR_TOO_LARGE, _("The scan is too large for the network"));
+    return NULL;
+  }
+  g_autofree TcNode **lowered = g_new(TcNode *, n_outputs);
+  for (int i = 0; i < n_outputs; i++)
+    lowered[i] = lowering.nodes[outputs[i]->id];
   Program *program = g_new0(Program, 1);
   program->base.backend = backend;
+  program->lowering = lowering;
   TcSchedule *schedule = program->schedule =
-      tc_schedule_new(outputs, n_outputs, cpu->bf16 ? 2 : 4, cpu->large_bytes);
+      tc_schedule_new(lowered, n_outputs, cpu->bf16 ? 2 : 4, cpu->large_bytes);
   program->steps = g_new0(Step, (gsize)schedule->steps->len * cpu->threads);
   program->convolutions = tc_convolutions_new();
   g_autoptr(TcProgram) owner = &program->base;
@@ -166,7 +175,7 @@ static TcProgram *compile(TcBackend *backend, TcNode *const *outputs, int n_outp
 
 static void write_leaf(TcProgram *base, const TcNode *leaf, const float *values) {
   Program *program = (Program *)base;
-  if (program->schedule->places[leaf->id].offset < 0)
+  if (!(leaf = program->lowering.nodes[leaf->id]))
     return;
   memcpy(tensor_of(program, leaf, 0).data, values, sizeof *values * tc_shape_count(leaf->shape));
   program->weights_changed |= leaf->op == TC_OP_WEIGHT;
@@ -179,12 +188,9 @@ static void *own_scratch(const Program *program) {
 static void run_step(const Program *program, Step *step) {
   TcTask *task = &step->task;
   double start = omp_get_wtime();
-  task->shared = program->shared.data;
   if (step->convolution) {
     tc_convolution_run(step->convolution, task, program->scratch.data);
   } else {
-    if (step->kernel->prepare)
-      step->kernel->prepare(task);
     gboolean worth_sharing =
         tc_shape_count(task->out.shape) + tc_shape_count(task->in[0].shape) > SMALL_TENSOR;
 #pragma omp parallel for schedule(static) if (worth_sharing)
@@ -204,7 +210,7 @@ static void run_frame(const Program *program, TcRun run, int t) {
       TcTask task = convolution_of_frame(&step->task, t, in);
       tc_convolution_run(step->convolution, &task, own_scratch(program));
     } else {
-      int items = step->items / step->task.node->shape.t;
+      int items = step->items / run.frames;
       for (int item = t * items; item < (t + 1) * items; item++)
         step->kernel->run(&step->task, item, own_scratch(program));
     }
@@ -232,9 +238,8 @@ static gboolean run_program(TcProgram *base, GError **error G_GNUC_UNUSED) {
   for (guint r = 0; r < program->schedule->runs->len; r++) {
     TcRun run = g_array_index(program->schedule->runs, TcRun, r);
     if (run.by_frame) {
-      int frames = step_of(program, run.first, 0)->task.node->shape.t;
 #pragma omp parallel for schedule(dynamic)
-      for (int t = 0; t < frames; t++)
+      for (int t = 0; t < run.frames; t++)
         run_frame(program, run, t);
     } else {
       for (int i = run.first; i < run.end; i++)
@@ -247,7 +252,8 @@ static gboolean run_program(TcProgram *base, GError **error G_GNUC_UNUSED) {
 }
 
 static const float *read_output(TcProgram *base, const TcNode *output) {
-  return tensor_of((Program *)base, output, 0).data;
+  const Program *program = (Program *)base;
+  return tensor_of(program, program->lowering.nodes[output->id], 0).data;
 }
 
 static void free_program(TcProgram *base) {
@@ -260,7 +266,7 @@ static void free_program(TcProgram *base) {
   unmap_pages(&program->common);
   unmap_pages(&program->own);
   unmap_pages(&program->scratch);
-  unmap_pages(&program->shared);
+  tc_lowering_clear(&program->lowering);
   g_free(program);
 }
 

@@ -18,6 +18,8 @@ const TcOpClass *tc_op_class(TcOp op) {
       [TC_OP_WARP_FIELD_GRADIENT] = &tc_op_warp_field_gradient,
       [TC_OP_RESIZE] = &tc_op_resize,
       [TC_OP_RESIDUAL] = &tc_op_residual,
+      [TC_OP_MISFIT] = &tc_op_misfit,
+      [TC_OP_SPREAD] = &tc_op_spread,
   };
   return classes[op];
 }

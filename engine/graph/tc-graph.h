@@ -33,6 +33,8 @@ typedef enum {
   TC_OP_WARP_FIELD_GRADIENT,
   TC_OP_RESIZE,
   TC_OP_RESIDUAL,
+  TC_OP_MISFIT,
+  TC_OP_SPREAD,
   TC_N_OPS,
 } TcOp;
 

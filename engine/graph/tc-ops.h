@@ -117,5 +117,8 @@ typedef struct {
  * round the beat. So x + residual(x) with no share agrees with the data, and with x NULL and a
  * share of 1 this is view sharing.
  * The node's inputs are index, maps, lines, x. With `transposed` there are no lines, and
- * out = -S' F' M' W' F S x, the gradient. */
+ * out = -S' F' M' W' F S x, the gradient.
+ * A back end may take it in two halves. TC_OP_MISFIT, of the same inputs, is lines - M F S x, or
+ * -W' F S x if transposed. It is cut into strips of columns: {strips coils, lines, TC_FFT_LANES,
+ * 2}. TC_OP_SPREAD(index, maps, misfit) is S' F' W of that. */
 TcNode *tc_residual(const TcEncoding *encoding, TcNode *x, float share, float falloff);

@@ -196,6 +196,9 @@ const TcCase tc_cases[] = {
     {"residual/near", residual, {6, 7, 3, 2}, NEAR, 1, 0},
     {"residual/equal", residual, {5, 6, 2, 3}, EQUAL, 2, 0},
     {"residual/view-sharing", residual, {5, 9, 3, 1}, START, 3, 0},
+    {"residual/fours", residual, {2, 16, 3, 1}, NEAR, 0, 0},
+    {"residual/fours-and-rest", residual, {2, 20, 2, 1}, EQUAL, 0, 0},
+    {"residual/prime", residual, {2, 68, 1, 1}, OWN, 0, 0},
     {"residual/one-frame", residual, {1, 10, 2, 1}, NEAR, 0, 0},
     {0},
 };

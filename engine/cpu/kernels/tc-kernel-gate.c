@@ -40,17 +40,24 @@ TC_INLINE void open_gates(float *restrict products, const TcTask *task, int t, i
   }
 }
 
+TC_INLINE void gate_row(const TcTask *task, int t, int y, int channels, int size, float *scratch) {
+  float *out = tc_row(&task->out, t, y);
+  int pixels = task->out.shape.x, block = MAX(BLOCK / channels, 1), x = 0;
+  for (; x + block <= pixels; x += block) {
+    open_gates(scratch, task, t, y, x * channels, block * channels);
+    sum_groups(out + x * size, scratch, block, channels / size, size);
+  }
+  open_gates(scratch, task, t, y, x * channels, (pixels - x) * channels);
+  sum_groups(out + x * size, scratch, pixels - x, channels / size, size);
+}
+
 static void run(const TcTask *task, int item, float *scratch) {
   TcShape shape = task->in[0].shape;
   int t = item / shape.y, y = item % shape.y, size = task->out.shape.c;
-  float *out = tc_row(&task->out, t, y);
-  int x = 0;
-  for (; shape.c == 64 && size == 8 && x + BLOCK / 64 <= shape.x; x += BLOCK / 64) {
-    open_gates(scratch, task, t, y, x * 64, BLOCK);
-    sum_groups(out + x * 8, scratch, BLOCK / 64, 8, 8);
-  }
-  open_gates(scratch, task, t, y, x * shape.c, (shape.x - x) * shape.c);
-  sum_groups(out + x * size, scratch, shape.x - x, shape.c / size, size);
+  if (shape.c == 64 && size == 8)
+    gate_row(task, t, y, 64, 8, scratch);
+  else
+    gate_row(task, t, y, shape.c, size, scratch);
 }
 
 static TcNeeds needs(const TcNode *node) {

@@ -27,6 +27,11 @@ static void add_runs(float *restrict out, const float *restrict in, float scale,
       out[runs.to + i] += scale * in[runs.from + i];
     return;
   }
+  if (runs.length == 1 && runs.from_step == 1 && runs.to_step == 2) { /* half of a vector field */
+    for (gssize i = 0; i < runs.count; i++)
+      out[runs.to + 2 * i] += scale * in[runs.from + i];
+    return;
+  }
   static void (*const by_width[])(float *, const float *, float, Runs) = {
       add_runs_1, add_runs_2, add_runs_4, add_runs_8, add_runs_16};
   by_width[__builtin_ctz(runs.length | 16)](out, in, scale, runs);

@@ -13,32 +13,40 @@ static void add_scaled(float *restrict sum, float weight, const float *restrict 
     sum[i] += weight * row[i];
 }
 
-/* Fills the fine row from the coarse one, or with `transposed` adds it into the coarse one. */
-TC_INLINE void along_x(float *restrict fine, float *restrict coarse, int pixels, int channels,
-                       int factor, gboolean transposed) {
+TC_INLINE void stretch(float *restrict fine, const float *restrict coarse, int pixels, int channels,
+                       int factor) {
   int rim = factor / 2;
-  float *last = coarse + (pixels - 1) * channels, *end = fine + (pixels * factor - rim) * channels;
-  for (int i = 0; i < rim * channels; i++)
-    if (transposed) {
-      coarse[i % channels] += fine[i];
-      last[i % channels] += end[i];
-    } else {
-      fine[i] = coarse[i % channels];
-      end[i] = last[i % channels];
-    }
-  for (int x = 0; x < pixels - 1; x++)
+  for (int i = 0; i < rim * channels; i++) {
+    fine[i] = coarse[i % channels];
+    fine[(pixels * factor - rim) * channels + i] = coarse[(pixels - 1) * channels + i % channels];
+  }
+  for (gssize x = 0; x < pixels - 1; x++)
     for (int phase = 0; phase < factor; phase++)
       for (int c = 0; c < channels; c++) {
-        float weight = (phase + 0.5F) / factor;
-        float *left = coarse + x * channels + c, *right = left + channels;
-        float *value = fine + (rim + x * factor + phase) * channels + c;
-        if (transposed) {
-          *left += (1 - weight) * *value;
-          *right += weight * *value;
-        } else {
-          *value = *left + weight * (*right - *left);
-        }
+        float left = coarse[x * channels + c], right = coarse[(x + 1) * channels + c];
+        fine[(rim + x * factor + phase) * channels + c] =
+            left + (phase + 0.5F) / factor * (right - left);
       }
+}
+
+/* The adjoint of that. `fine` has a rim before and after it, in which it is mirrored here. */
+TC_INLINE void squeeze(float *restrict coarse, float *restrict fine, int pixels, int channels,
+                       int factor) {
+  int rim = factor / 2;
+  for (int x = 0, end = pixels * factor; x < rim; x++)
+    for (int c = 0; c < channels; c++) {
+      fine[(-1 - x) * channels + c] = fine[x * channels + c];
+      fine[(end + x) * channels + c] = fine[(end - 1 - x) * channels + c];
+    }
+  for (gssize x = 0; x < pixels; x++)
+    for (int c = 0; c < channels; c++) {
+      const float *first = fine + (x * factor - rim) * channels + c;
+      float sum = 0;
+      for (int phase = 0; phase < factor; phase++)
+        sum += (phase + 0.5F) / factor *
+               (first[phase * channels] + first[(2 * factor - 1 - phase) * channels]);
+      coarse[x * channels + c] = sum;
+    }
 }
 
 static void enlarge(const TcTask *task, int t, int y, float *scratch) {
@@ -50,26 +58,30 @@ static void enlarge(const TcTask *task, int t, int y, float *scratch) {
                tc_row(&task->in[0], t, row), length);
   float *out = tc_row(&task->out, t, y);
   if (coarse.c == 2 && factor == 4)
-    along_x(out, scratch, coarse.x, 2, 4, FALSE);
+    stretch(out, scratch, coarse.x, 2, 4);
   else if (coarse.c == 2 && factor == 2)
-    along_x(out, scratch, coarse.x, 2, 2, FALSE);
+    stretch(out, scratch, coarse.x, 2, 2);
   else
-    along_x(out, scratch, coarse.x, coarse.c, factor, FALSE);
+    stretch(out, scratch, coarse.x, coarse.c, factor);
 }
 
 static void shrink(const TcTask *task, int t, int y, float *scratch) {
   TcShape coarse = task->out.shape, fine = task->in[0].shape;
   int factor = task->node->params.size, length = tc_row_length(fine);
-  memset(scratch, 0, sizeof *scratch * length);
+  float *sum = memset(scratch + length, 0, sizeof *scratch * length);
   int first = y * factor - factor / 2;
   for (int row = MAX(first, 0); row < MIN(first + 2 * factor, fine.y); row++)
-    add_scaled(scratch, task->node->params.scale * row_weight(row, y, coarse.y, factor),
+    add_scaled(sum, task->node->params.scale * row_weight(row, y, coarse.y, factor),
                tc_row(&task->in[0], t, row), length);
-  float *out = memset(tc_row(&task->out, t, y), 0, sizeof *out * tc_row_length(coarse));
+  float *out = tc_row(&task->out, t, y);
   if (coarse.c == 1 && factor == 2)
-    along_x(scratch, out, coarse.x, 1, 2, TRUE);
+    squeeze(out, sum, coarse.x, 1, 2);
+  else if (coarse.c == 2 && factor == 2)
+    squeeze(out, sum, coarse.x, 2, 2);
+  else if (coarse.c == 2 && factor == 4)
+    squeeze(out, sum, coarse.x, 2, 4);
   else
-    along_x(scratch, out, coarse.x, coarse.c, factor, TRUE);
+    squeeze(out, sum, coarse.x, coarse.c, factor);
 }
 
 static void run(const TcTask *task, int item, float *scratch) {
@@ -78,7 +90,7 @@ static void run(const TcTask *task, int item, float *scratch) {
 }
 
 static TcNeeds needs(const TcNode *node) {
-  return tc_needs_rows(node, 1);
+  return tc_needs_rows(node, 3);
 }
 
 const TcKernel TC_KERNEL(resize) = {.needs = needs, .run = run};

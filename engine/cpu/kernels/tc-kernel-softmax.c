@@ -1,8 +1,7 @@
 #include "cpu/kernels/tc-rows.h"
 
-/* For x <= 0, to 2e-6: a power of two times a Taylor series. Unlike expf() it vectorises. */
+/* For -60 <= x <= 0, to 2e-6: a power of two times a Taylor series. Unlike expf() it vectorises. */
 static inline float exp_of_negative(float x) {
-  x = x < -60 ? -60 : x;
   int exponent = (int)(x * (float)(1 / G_LN2) - 0.5F);
   float r = x - exponent * (float)G_LN2;
   float series =
@@ -10,16 +9,23 @@ static inline float exp_of_negative(float x) {
   return series * (TcFloatBits){.bits = (guint32)(exponent + 127) << 23}.real;
 }
 
+/* In three passes, as only the middle one is slow, and only alone is it vectorised. */
 TC_INLINE void softmax(float *restrict out, const float *restrict in, int pixels, int channels) {
-  for (int x = 0; x < pixels; x++) {
-    const float *logits = in + x * channels;
-    float largest = logits[0], sum = 0;
+  for (gssize first = 0; first < pixels * channels; first += channels) {
+    float largest = in[first];
     for (int c = 1; c < channels; c++)
-      largest = MAX(largest, logits[c]);
+      largest = MAX(largest, in[first + c]);
     for (int c = 0; c < channels; c++)
-      sum += out[x * channels + c] = exp_of_negative(logits[c] - largest);
+      out[first + c] = MAX(in[first + c] - largest, -60);
+  }
+  for (int i = 0; i < pixels * channels; i++)
+    out[i] = exp_of_negative(out[i]);
+  for (gssize first = 0; first < pixels * channels; first += channels) {
+    float sum = 0;
     for (int c = 0; c < channels; c++)
-      out[x * channels + c] /= sum;
+      sum += out[first + c];
+    for (int c = 0; c < channels; c++)
+      out[first + c] /= sum;
   }
 }
 

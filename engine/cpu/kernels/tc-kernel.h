@@ -14,21 +14,18 @@ typedef struct {
   const TcNode *node;
   TcTensor out;
   TcTensor *in;
-  void *shared; /* what `prepare` leaves for the items */
 } TcTask;
 
 typedef struct {
   int items;            /* by frame, for an operation that treats each alone */
   gsize scratch_floats; /* for one item */
-  gsize shared_bytes;
 } TcNeeds;
 
 typedef struct {
   TcNeeds (*needs)(const TcNode *node);
-  void (*prepare)(const TcTask *task); /* optional; runs before the items */
   void (*run)(const TcTask *task, int item, float *scratch);
 } TcKernel;
 
-/* By TcOp, for each instruction set; NULL for leaves and convolutions. */
+/* By TcOp, for each instruction set; NULL for leaves, convolutions and whole residuals. */
 extern const TcKernel *const tc_kernels_plain[], *const tc_kernels_avx2[],
                                                      *const tc_kernels_avx512[];

@@ -12,5 +12,6 @@ const TcKernel *const G_PASTE(tc_kernels_, TC_ISA)[TC_N_OPS] = {
     [TC_OP_WARP_IMAGE_GRADIENT] = &TC_KERNEL(warp_image_gradient),
     [TC_OP_WARP_FIELD_GRADIENT] = &TC_KERNEL(warp_field_gradient),
     [TC_OP_RESIZE] = &TC_KERNEL(resize),
-    [TC_OP_RESIDUAL] = &TC_KERNEL(residual),
+    [TC_OP_MISFIT] = &TC_KERNEL(misfit),
+    [TC_OP_SPREAD] = &TC_KERNEL(spread),
 };

@@ -13,7 +13,7 @@
 extern const TcKernel TC_KERNEL(mix), TC_KERNEL(map), TC_KERNEL(reduce), TC_KERNEL(softmax),
     TC_KERNEL(gate), TC_KERNEL(scan), TC_KERNEL(scan_gradient), TC_KERNEL(warp),
     TC_KERNEL(warp_image_gradient), TC_KERNEL(warp_field_gradient), TC_KERNEL(resize),
-    TC_KERNEL(residual);
+    TC_KERNEL(misfit), TC_KERNEL(spread);
 
 /* The common mixes, in one pass. FALSE, with nothing done, for the others. */
 gboolean TC_KERNEL(mix_whole_rows)(const TcTask *task, int t, int y, float *scratch);

@@ -17,7 +17,8 @@ typedef struct {
 
 extern const TcOpClass tc_op_input, tc_op_weight, tc_op_conv, tc_op_conv_kernel_gradient, tc_op_mix,
     tc_op_map, tc_op_reduce, tc_op_softmax, tc_op_gate, tc_op_scan, tc_op_scan_gradient, tc_op_warp,
-    tc_op_warp_image_gradient, tc_op_warp_field_gradient, tc_op_resize, tc_op_residual;
+    tc_op_warp_image_gradient, tc_op_warp_field_gradient, tc_op_resize, tc_op_residual,
+    tc_op_misfit, tc_op_spread;
 
 const TcOpClass *tc_op_class(TcOp op);
 
