@@ -248,16 +248,17 @@ static TcResult *read_result(const TcCascade *cascade, const TcSlice *slice, int
                               read_field(cascade, outputs->to_template),
                               {centre, centre - first_row_of(cascade, slice)},
                               TC_MOTION_STEP};
-  if (!tc_array_is_finite(result->images) || !tc_array_is_finite(result->motion.velocity)) {
+  if (!tc_array_is_finite(result->images) || !tc_array_is_finite(result->motion.to_frame) ||
+      !tc_array_is_finite(result->motion.to_template)) {
     g_set_error(error, TC_ERROR, TC_ERROR_FAILED, _("The network's result is not finite"));
     return NULL;
   }
   result->labels = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
   result->confidence = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
   const float *shares = tc_instance_read(cascade->compiled.instance, outputs->masks);
-  TcAxisReach axis = {cascade->survey.lv_centre,
-                      TC_LV_REACH_MM / tc_model_get_views(cascade->model)->box_mm};
-  tc_masks_decide(cascade->survey.found ? shares : NULL, &cascade->box, axis, result->labels,
+  TcMaskLimits limits =
+      tc_mask_limits(cascade->survey.lv_centre, tc_model_get_views(cascade->model)->box_mm);
+  tc_masks_decide(cascade->survey.found ? shares : NULL, &cascade->box, limits, result->labels,
                   result->confidence);
   return g_steal_pointer(&result);
 }

@@ -5,13 +5,30 @@
 #include <math.h>
 #include <string.h>
 
-/* The part of a frame that the box covers. */
+/* In ACDC's expert masks the LV is at most 12 mm from its axis, and has at least 160 mm². Of their
+ * RVs, 99% have 50 mm². */
+TcMaskLimits tc_mask_limits(TcPoint axis, double box_mm) {
+  return (TcMaskLimits){axis, 30 / box_mm, 100 / (box_mm * box_mm), 40 / (box_mm * box_mm)};
+}
+
+/* The part of a frame that may hold the heart. */
 typedef struct {
   int left, top, nx, ny;
   float *shares;  /* [y][x][TC_N_LABELS] */
   guint8 *labels; /* [y][x] */
   int *pieces, *stack;
 } Patch;
+
+typedef struct {
+  int at[4];
+} Sides;
+
+/* The pixels beside one; itself where the patch ends. */
+static Sides sides_of(const Patch *patch, int at) {
+  int x = at % patch->nx, y = at / patch->nx;
+  return (Sides){{x > 0 ? at - 1 : at, x < patch->nx - 1 ? at + 1 : at, y > 0 ? at - patch->nx : at,
+                  y < patch->ny - 1 ? at + patch->nx : at}};
+}
 
 /* Numbers the piece of labels in the set `members` that holds `start`, and gives its size. Pixels
  * join along their sides. */
@@ -20,13 +37,11 @@ static int flood(const Patch *patch, guint members, int start, int piece) {
   patch->pieces[start] = piece;
   patch->stack[depth++] = start;
   for (; depth > 0; size++) {
-    int at = patch->stack[--depth], x = at % patch->nx, y = at / patch->nx;
-    const int sides[] = {x > 0 ? at - 1 : at, x < patch->nx - 1 ? at + 1 : at,
-                         y > 0 ? at - patch->nx : at, y < patch->ny - 1 ? at + patch->nx : at};
+    Sides sides = sides_of(patch, patch->stack[--depth]);
     for (int side = 0; side < 4; side++)
-      if (!patch->pieces[sides[side]] && members >> patch->labels[sides[side]] & 1) {
-        patch->pieces[sides[side]] = piece;
-        patch->stack[depth++] = sides[side];
+      if (!patch->pieces[sides.at[side]] && members >> patch->labels[sides.at[side]] & 1) {
+        patch->pieces[sides.at[side]] = piece;
+        patch->stack[depth++] = sides.at[side];
       }
   }
   return size;
@@ -46,33 +61,34 @@ static void fill_holes(const Patch *patch, guint walls, TcLabel filling) {
       patch->labels[i] = filling;
 }
 
-/* Of the labels in the set `members`, all but the largest piece become `otherwise`. */
-static void keep_largest(const Patch *patch, guint members, TcLabel otherwise) {
+/* Of the labels in the set `members`, all but the largest piece become `otherwise`; and that
+ * too, if it has fewer than `least` pixels. */
+static void keep_largest(const Patch *patch, guint members, float least, TcLabel otherwise) {
   int pixels = patch->nx * patch->ny, count = 0, largest = 0, largest_size = 0;
   memset(patch->pieces, 0, sizeof *patch->pieces * pixels);
   for (int i = 0; i < pixels; i++)
     if (!patch->pieces[i] && members >> patch->labels[i] & 1) {
       int size = flood(patch, members, i, ++count);
-      largest = size > largest_size ? count : largest;
+      largest = size > largest_size && size >= least ? count : largest;
       largest_size = MAX(size, largest_size);
     }
-  for (int i = 0; i < pixels && count > 1; i++)
+  for (int i = 0; i < pixels; i++)
     if (patch->pieces[i] && patch->pieces[i] != largest)
       patch->labels[i] = otherwise;
 }
 
 /* Removes the pieces of LV that come nowhere near its axis: a vessel or the stomach, in a slice
  * beyond the ventricle. */
-static void remove_far(const Patch *patch, guint lv, const TcView *box, TcAxisReach axis) {
+static void remove_far(const Patch *patch, guint lv, const TcView *box, TcMaskLimits limits) {
   int pixels = patch->nx * patch->ny;
-  TcPoint centre = tc_view_from_image(box, axis.centre);
+  TcPoint centre = tc_view_from_image(box, limits.axis);
   memset(patch->pieces, 0, sizeof *patch->pieces * pixels);
   for (int y = 0, i = 0; y < patch->ny; y++)
     for (int x = 0; x < patch->nx; x++, i++) {
       if (patch->pieces[i] || !(lv >> patch->labels[i] & 1))
         continue;
       TcPoint point = tc_view_from_image(box, (TcPoint){patch->left + x, patch->top + y});
-      if (hypotf(point.x - centre.x, point.y - centre.y) <= axis.reach)
+      if (hypotf(point.x - centre.x, point.y - centre.y) <= limits.reach)
         flood(patch, lv, i, 1);
     }
   for (int i = 0; i < pixels; i++)
@@ -80,8 +96,24 @@ static void remove_far(const Patch *patch, guint lv, const TcView *box, TcAxisRe
       patch->labels[i] = TC_LABEL_NONE;
 }
 
+/* Readers count a basal slice if muscle surrounds half of the blood; else it is atrium or outflow
+ * tract. Where the image ends, nothing is known. */
+static gboolean is_open(const Patch *patch) {
+  int balance = 0;
+  for (int i = 0; i < patch->nx * patch->ny; i++) {
+    if (patch->labels[i] != TC_LABEL_LV)
+      continue;
+    Sides sides = sides_of(patch, i);
+    for (int side = 0; side < 4; side++) {
+      TcLabel beside = patch->labels[sides.at[side]];
+      balance += beside == TC_LABEL_MYOCARDIUM ? -1 : beside != TC_LABEL_LV;
+    }
+  }
+  return balance > 0;
+}
+
 static void decide_frame(const Patch *patch, const float *shares, const TcView *box,
-                         TcAxisReach axis) {
+                         TcMaskLimits limits) {
   for (int y = 0, i = 0; y < patch->ny; y++)
     for (int x = 0; x < patch->nx; x++, i++) {
       float *share = patch->shares + i * TC_N_LABELS;
@@ -96,20 +128,46 @@ static void decide_frame(const Patch *patch, const float *shares, const TcView *
   fill_holes(patch, rv, TC_LABEL_RV);
   fill_holes(patch, cavity, TC_LABEL_LV);
   fill_holes(patch, lv, TC_LABEL_MYOCARDIUM);
-  remove_far(patch, lv, box, axis);
-  keep_largest(patch, lv, TC_LABEL_NONE);
-  keep_largest(patch, cavity, TC_LABEL_MYOCARDIUM);
-  keep_largest(patch, rv, TC_LABEL_NONE);
+  float pixels_per_cell = fabsf(box->across.x * box->down.y - box->across.y * box->down.x);
+  remove_far(patch, lv, box, limits);
+  keep_largest(patch, lv, limits.least_lv * pixels_per_cell, TC_LABEL_NONE);
+  keep_largest(patch, cavity, 0, TC_LABEL_MYOCARDIUM);
+  if (is_open(patch))
+    keep_largest(patch, lv, INFINITY, TC_LABEL_NONE);
+  keep_largest(patch, rv, limits.least_rv * pixels_per_cell, TC_LABEL_NONE);
 }
 
-static void write_frame(Patch patch, const float *shares, const TcView *box, TcAxisReach axis,
-                        int frame, TcArray *labels, TcArray *confidence) {
-  int ny = labels->dims[1], nx = labels->dims[2], pixels = patch.nx * patch.ny;
+/* Beyond it the network is at least 99% sure of the background. It may be empty. */
+static Patch find_patch(const float *shares, const TcView *box, int nx, int ny) {
+  TcPoint low = {box->nx, box->ny}, high = {-1, -1};
+  for (int y = 0; y < box->ny; y++)
+    for (int x = 0; x < box->nx; x++, shares += TC_N_LABELS)
+      if (shares[TC_LABEL_NONE] < 0.99F) {
+        low = (TcPoint){MIN(low.x, x), MIN(low.y, y)};
+        high = (TcPoint){MAX(high.x, x), y};
+      }
+  /* With a rim of background, within the box. */
+  low = tc_view_to_image(box, (TcPoint){MAX(low.x - 4, 0), MAX(low.y - 4, 0)});
+  high =
+      tc_view_to_image(box, (TcPoint){MIN(high.x + 4, box->nx - 1), MIN(high.y + 4, box->ny - 1)});
+  Patch patch = {.left = (int)CLAMP(ceilf(low.x), 0, nx), .top = (int)CLAMP(ceilf(low.y), 0, ny)};
+  patch.nx = (int)CLAMP(high.x + 1, 0, nx) - patch.left;
+  patch.ny = (int)CLAMP(high.y + 1, 0, ny) - patch.top;
+  return patch;
+}
+
+static void write_frame(const float *shares, const TcView *box, TcMaskLimits limits, int frame,
+                        TcArray *labels, TcArray *confidence) {
+  int ny = labels->dims[1], nx = labels->dims[2];
+  Patch patch = find_patch(shares, box, nx, ny);
+  if (patch.nx <= 0 || patch.ny <= 0)
+    return;
+  int pixels = patch.nx * patch.ny;
   g_autofree float *patch_shares = patch.shares = g_new(float, pixels *TC_N_LABELS);
   g_autofree guint8 *patch_labels = patch.labels = g_new0(guint8, pixels);
   g_autofree int *numbers = patch.pieces = g_new(int, 2 * pixels);
   patch.stack = numbers + pixels;
-  decide_frame(&patch, shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box, axis);
+  decide_frame(&patch, shares, box, limits);
   for (int y = 0, i = 0; y < patch.ny; y++)
     for (int x = 0; x < patch.nx; x++, i++) {
       gsize at = ((gsize)frame * ny + patch.top + y) * nx + patch.left + x;
@@ -119,20 +177,14 @@ static void write_frame(Patch patch, const float *shares, const TcView *box, TcA
     }
 }
 
-void tc_masks_decide(const float *shares, const TcView *box, TcAxisReach axis, TcArray *labels,
+void tc_masks_decide(const float *shares, const TcView *box, TcMaskLimits limits, TcArray *labels,
                      TcArray *confidence) {
-  int ny = labels->dims[1], nx = labels->dims[2];
   memset(labels->u8, TC_LABEL_NONE, labels->count);
   memset(confidence->u8, G_MAXUINT8, confidence->count);
-  TcPoint low = tc_view_to_image(box, (TcPoint){0, 0});
-  TcPoint high = tc_view_to_image(box, (TcPoint){box->nx - 1, box->ny - 1});
-  Patch patch = {.left = (int)CLAMP(ceilf(low.x), 0, nx), .top = (int)CLAMP(ceilf(low.y), 0, ny)};
-  patch.nx = (int)CLAMP(high.x + 1, 0, nx) - patch.left;
-  patch.ny = (int)CLAMP(high.y + 1, 0, ny) - patch.top;
-  if (!shares || patch.nx <= 0 || patch.ny <= 0)
+  if (!shares)
     return;
-
 #pragma omp parallel for schedule(dynamic)
   for (int frame = 0; frame < labels->dims[0]; frame++)
-    write_frame(patch, shares, box, axis, frame, labels, confidence);
+    write_frame(shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box, limits, frame, labels,
+                confidence);
 }

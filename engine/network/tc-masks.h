@@ -3,17 +3,17 @@
 
 #include "network/tc-view.h"
 
-/* Some of the LV lies this near to its axis in every slice that has any. */
+/* What a mask must be like to be kept. Lengths are in steps of the box. */
 typedef struct {
-  TcPoint centre; /* on the image */
-  float reach;    /* in steps of the box */
-} TcAxisReach;
+  TcPoint axis;             /* on the image */
+  float reach;              /* some of the LV lies this near to its axis */
+  float least_lv, least_rv; /* areas; the LV's is with its wall */
+} TcMaskLimits;
 
-/* In 1,906 expert masks of ACDC it is at most 12 mm. */
-#define TC_LV_REACH_MM 30.0
+TcMaskLimits tc_mask_limits(TcPoint axis, double box_mm);
 
 /* Fills U8 [frame][y][x] `labels` and `confidence` from [frame][box][box][TC_N_LABELS] `shares`.
  * With `shares` NULL there is no heart. Each frame keeps one piece of each ventricle, without
- * holes. */
-void tc_masks_decide(const float *shares, const TcView *box, TcAxisReach axis, TcArray *labels,
+ * holes, and an LV only if muscle surrounds at least half of its cavity. */
+void tc_masks_decide(const float *shares, const TcView *box, TcMaskLimits limits, TcArray *labels,
                      TcArray *confidence);

@@ -9,6 +9,7 @@
 #include "resources/model/shipped-model.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define FORMAT "tricine-model"
 #define SHIPPED "/org/tricine/Tricine/model.h5"
@@ -69,11 +70,11 @@ static gboolean read_weights(TcModel *model, TcH5 file, GError **error) {
     tc_weights_add(model->weights, names->pdata[i], (TcShape){dims[0], dims[1], dims[2], dims[3]});
   }
   const guint16 *stored = g_bytes_get_data(bytes, NULL);
+  float *values = &g_array_index(model->weights->values, float, 0);
   gboolean finite = TRUE;
-  for (guint i = 0; i < model->weights->values->len; i++) {
-    float value = tc_widen(GUINT16_FROM_LE(stored[i]));
-    finite &= ABS(value) <= G_MAXFLOAT;
-    g_array_index(model->weights->values, float, i) = value;
+  for (gsize i = 0, used = model->weights->values->len; i < used; i++) {
+    values[i] = tc_widen(GUINT16_FROM_LE(stored[i]));
+    finite &= fabsf(values[i]) <= G_MAXFLOAT;
   }
   return finite || tc_fail(error, TC_ERROR_INVALID, _("Some weights are not finite"));
 }

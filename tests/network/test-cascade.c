@@ -157,32 +157,73 @@ static void test_no_heart_is_found_where_there_is_none(void) {
   }
 }
 
-static void test_masks_keep_one_piece_of_each(void) {
-  const char *before = "111.22222.3."
-                       "1.1.23332..1"
-                       "111.23232.1."
-                       "....23332..."
-                       ".2..22222...";
-  const char *after = "111.22222..."
-                      "111.23332..."
-                      "111.23332..."
-                      "....23332..."
-                      "....22222...";
+/* Pictures of 12 by 5 pixels. */
+static void assert_cleaned(TcMaskLimits limits, const char *before, const char *after) {
   float shares[60][TC_N_LABELS] = {0};
   for (int i = 0; i < 60; i++)
     shares[i][MAX(g_ascii_digit_value(before[i]), 0)] = 1;
   TcView box = {12, 5, {5.5F, 2}, {1, 0}, {0, 1}};
   g_autoptr(TcArray) labels = tc_array_new(TC_U8, 1, 5, 12);
   g_autoptr(TcArray) confidence = tc_array_copy(labels);
-  tc_masks_decide(shares[0], &box, (TcAxisReach){{6, 2}, 3}, labels, confidence);
+  tc_masks_decide(shares[0], &box, limits, labels, confidence);
   for (int i = 0; i < 60; i++) {
     g_assert_cmpint(labels->u8[i], ==, MAX(g_ascii_digit_value(after[i]), 0));
     g_assert_cmpint(confidence->u8[i], ==, before[i] == after[i] ? 255 : 0);
   }
+}
+
+static void test_masks_keep_one_piece_of_each(void) {
+  const char *before = "111.22222.2."
+                       "1.1.23332..1"
+                       "111.23232.1."
+                       "....23332..."
+                       ".3..22222...";
+  assert_cleaned((TcMaskLimits){{6, 2}, 3, 0, 0}, before,
+                 "111.22222..."
+                 "111.23332..."
+                 "111.23332..."
+                 "....23332..."
+                 "....22222...");
   /* With the axis elsewhere, the LV is the stray pixel there and not the large ring. */
-  tc_masks_decide(shares[0], &box, (TcAxisReach){{11, 0}, 1}, labels, confidence);
-  for (int i = 0; i < 60; i++)
-    g_assert_cmpint(labels->u8[i] >= TC_LABEL_MYOCARDIUM, ==, i == 10);
+  assert_cleaned((TcMaskLimits){{11, 0}, 1, 0, 0}, before,
+                 "111.......2."
+                 "111........."
+                 "111........."
+                 "............"
+                 "............");
+  assert_cleaned((TcMaskLimits){{11, 0}, 1, 2, 10}, before,
+                 "............"
+                 "............"
+                 "............"
+                 "............"
+                 "............");
+}
+
+static void test_masks_need_a_wall_round_half_the_lv(void) {
+  const TcMaskLimits limits = {{6, 2}, 9, 0, 0};
+  const char *mostly_closed = "....2222...."
+                              "..112333...."
+                              "..112333...."
+                              "....2333...."
+                              "....2222....";
+  const char *cut_by_the_image = "............"
+                                 "..........22"
+                                 "..........23"
+                                 "..........23"
+                                 "..........23";
+  assert_cleaned(limits, mostly_closed, mostly_closed);
+  assert_cleaned(limits, cut_by_the_image, cut_by_the_image);
+  assert_cleaned(limits,
+                 "....22......"
+                 "..112333...."
+                 "..112333...."
+                 "....2333...."
+                 "............",
+                 "............"
+                 "..11........"
+                 "..11........"
+                 "............"
+                 "............");
 }
 
 int main(int argc, char **argv) {
@@ -197,5 +238,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/cascade/order-and-scale", test_order_of_work_and_scale_do_not_matter);
   g_test_add_func("/cascade/no-heart", test_no_heart_is_found_where_there_is_none);
   g_test_add_func("/masks/one-piece", test_masks_keep_one_piece_of_each);
+  g_test_add_func("/masks/half-a-wall", test_masks_need_a_wall_round_half_the_lv);
   return g_test_run();
 }
