@@ -9,6 +9,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <malloc.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -23,6 +24,12 @@ static void restart_with_patient_threads(char **argv) {
   execv((const char *)getauxval(AT_EXECFN), argv);
 }
 
+/* Every slice needs a few arrays of ten megabytes, and new pages cost more than filling them. */
+static void reuse_freed_memory(void) {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 static void bind_catalogues(void) {
   g_autofree char *folder = tc_find_data_folder("po", TC_LOCALE_DIR);
   bindtextdomain(GETTEXT_PACKAGE, folder);
@@ -32,6 +39,7 @@ static void bind_catalogues(void) {
 
 int main(int argc, char **argv) {
   restart_with_patient_threads(argv);
+  reuse_freed_memory();
   setlocale(LC_ALL, "");
   bind_catalogues();
 

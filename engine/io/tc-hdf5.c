@@ -147,6 +147,7 @@ TcH5 tc_h5_open_dataset(TcH5 parent, const char *name, GError **error) {
 }
 
 TcH5 tc_h5_create_group(TcH5 parent, const char *name, GError **error) {
+  silence();
   g_auto(TcH5) links = new_link_creation();
   TcH5 group = H5Gcreate2(parent, name, links, H5P_DEFAULT, H5P_DEFAULT);
   check_written(group, name, error);

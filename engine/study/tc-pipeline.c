@@ -125,10 +125,6 @@ static gboolean repeats_input(TcStudy *study, int slice, const TcResult *result)
 
 static gboolean store_result(Run *run, int slice, const TcResult *result, GError **error) {
   TcStudy *study = run->study;
-  if (!tc_array_is_finite(result->images) || !tc_array_is_finite(result->motion.to_frame) ||
-      !tc_array_is_finite(result->motion.to_template))
-    return tc_fail(error, TC_ERROR_FAILED,
-                   _("The network gave values that are not finite for slice %d"), slice + 1);
   if (!tc_store_write_result(run->draft, slice, result, repeats_input(study, slice, result), error))
     return FALSE;
   TC_HOLD(&study->lock);
@@ -136,19 +132,50 @@ static gboolean store_result(Run *run, int slice, const TcResult *result, GError
   return TRUE;
 }
 
+/* A slice on its way to the file, while the next is computed. */
+typedef struct {
+  Run *run;
+  int slice, done;
+  TcResult *result;
+  GThread *thread;
+} Delivery;
+
+/* Gives a GError, or NULL. */
+static gpointer deliver(gpointer data) {
+  Delivery *delivery = data;
+  GError *error = NULL;
+  gboolean stored = store_result(delivery->run, delivery->slice, delivery->result, &error);
+  tc_result_unref(delivery->result);
+  if (stored)
+    report(delivery->run, TC_STAGE_COMPUTING, delivery->slice, delivery->done, &error);
+  return error;
+}
+
+static GError *await(Delivery *delivery) {
+  return delivery->thread ? g_thread_join(g_steal_pointer(&delivery->thread)) : NULL;
+}
+
 static gboolean compute(Run *run, GError **error) {
   const TcPipeline *pipeline = run->pipeline;
   g_autoptr(TcTracer) tracer =
       tc_tracer_new_for_model(run->study, pipeline->model, pipeline->device);
-  int slices = run->scan->geometry.slices;
-  for (int done = 0; done < slices; done++) {
+  Delivery delivery = {0};
+  GError *failure = NULL;
+  for (int done = 0, slices = run->scan->geometry.slices; done < slices; done++) {
     int slice = slices / 2 + (done % 2 ? -(done + 1) / 2 : done / 2);
-    g_autoptr(TcResult) result = tc_tracer_run(tracer, slice, error);
-    if (!result || !store_result(run, slice, result, error) ||
-        !report(run, TC_STAGE_COMPUTING, slice, done + 1, error))
-      return FALSE;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(TcResult) result = g_cancellable_set_error_if_cancelled(pipeline->cancellable, &cause)
+                                     ? NULL
+                                     : tc_tracer_run(tracer, slice, &cause);
+    if ((failure = await(&delivery)) || (failure = g_steal_pointer(&cause)))
+      break;
+    delivery = (Delivery){run, slice, done + 1, g_steal_pointer(&result), NULL};
+    delivery.thread = g_thread_new("deliver", deliver, &delivery);
   }
-  return TRUE;
+  if (!failure && !(failure = await(&delivery)))
+    return TRUE;
+  g_propagate_error(error, failure);
+  return FALSE;
 }
 
 static gboolean store_work(Run *run, GError **error) {

@@ -20,7 +20,7 @@ typedef struct {
   const TcModel *model; /* NULL stores the input alone, to be run later */
   TcDevice *device;
   GCancellable *cancellable; /* may be NULL; heeded between slices */
-  /* May be NULL. Called on the thread that runs the pipeline. */
+  /* May be NULL. Called on any thread, but one call at a time. */
   void (*report)(const TcProgress *progress, gpointer data);
   gpointer data;
 } TcPipeline;

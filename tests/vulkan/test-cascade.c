@@ -127,13 +127,13 @@ static void lose_device(const TcProgress *progress, gpointer data G_GNUC_UNUSED)
     tc_pretend((TcPretence){.lost = TRUE});
 }
 
-/* On a device that is lost after the first slice, unless it is too small even for that. */
+/* On a device that is lost once the first slice is stored, unless it is too small even for that. */
 static void assert_ends(TcDeviceKind kind, gsize memory_bytes, const char *notice) {
   tc_pretend((TcPretence){.gpu = TRUE, .memory_bytes = memory_bytes});
   g_autoptr(TcDevice) device = tc_device_open(kind, 1, NULL);
   g_assert_nonnull(strstr(tc_backend_get_name(tc_device_get_backend(device)), "Vulkan"));
   g_autoptr(TcModel) model = tc_model_open(NULL, NULL);
-  g_autoptr(TcScan) scan = tc_phantom_scan(&(TcPhantom){32, 32, 2, 2}, NULL);
+  g_autoptr(TcScan) scan = tc_phantom_scan(&(TcPhantom){32, 32, 3, 2}, NULL);
   g_autofree char *path = tc_fixture_path("study.h5");
   TcPipeline pipeline = {model, device, .report = lose_device};
   g_autoptr(TcStudy) study = tc_pipeline_run(scan, path, &pipeline, NULL);
