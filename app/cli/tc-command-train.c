@@ -7,14 +7,8 @@
 
 #include <glib/gi18n.h>
 
-typedef struct {
-  TcDevice *device;
-  TcMeter *meter;
-} Watcher;
-
-static void report(gpointer data, const TcTrainer *trainer, const TcLossValues *recent,
+static void report(gpointer meter, const TcTrainer *trainer, const TcLossValues *recent,
                    const TcLossValues *validation) {
-  TcMeter *meter = ((Watcher *)data)->meter;
   const TcTrainingStage *stage = trainer->stage;
   if (validation) {
     tc_meter_hide(meter);
@@ -24,11 +18,6 @@ static void report(gpointer data, const TcTrainer *trainer, const TcLossValues *
   g_autofree char *text = g_strdup_printf(_("%s, step %d of %d, loss %.4f"), stage->name,
                                           trainer->step, stage->steps, recent->total);
   tc_meter_show(meter, (double)trainer->step / stage->steps, text);
-}
-
-static TcBackend *fall_back(gpointer data, const GError *cause) {
-  TcDevice *device = ((Watcher *)data)->device;
-  return tc_device_fall_back(device, cause) ? tc_device_get_backend(device) : NULL;
 }
 
 static gboolean run_stages(TcCourse *course, const char *only, GError **error) {
@@ -41,7 +30,7 @@ static gboolean run_stages(TcCourse *course, const char *only, GError **error) {
   for (guint i = 0; i < course->recipe->stages->len; i++) {
     const TcTrainingStage *stage = course->recipe->stages->pdata[i];
     g_autoptr(TcMeter) meter = tc_meter_new();
-    ((Watcher *)course->data)->meter = meter;
+    course->data = meter;
     if ((!only || g_str_equal(only, stage->name)) && !tc_course_run_stage(course, stage, error))
       return FALSE;
   }
@@ -76,17 +65,23 @@ static gboolean run(GOptionContext *context, GStrv *arguments, GError **error) {
     return tc_cli_misuse(error,
                          _("A recipe with a [model] section starts afresh, and takes no --model"));
   g_autoptr(TcModel) parent = NULL;
-  Watcher watcher = {0};
+  TcDevice *device = NULL;
   if ((tc_recipe_has_parent(recipe) &&
        !(parent = tc_adoption_open_model(compute.model_path, error))) ||
-      !(watcher.device = tc_compute_options_open_device(&compute, error)))
+      !(device = tc_compute_options_open_device(&compute, error)))
     return FALSE;
 
   if (!work)
     work = g_strconcat(output, ".training", NULL);
-  TcCourse course = {
-      recipe, parent,    data ? data : ".", work, tc_device_get_backend(watcher.device),
-      report, fall_back, &watcher};
+  TcCourse course = {recipe,
+                     parent,
+                     data ? data : ".",
+                     work,
+                     tc_device_get_backend(device),
+                     (TcFallBack)tc_device_fall_back,
+                     device,
+                     report,
+                     NULL};
   if (!assemble && !run_stages(&course, stage, error))
     return FALSE;
   g_autoptr(GBytes) model = tc_course_assemble(&course, error);

@@ -2,7 +2,10 @@
 
 #include "coils/tc-coils.h"
 #include "learn/tc-marker.h"
+#include "measure/tc-scores.h"
 #include "network/tc-cascade.h"
+
+#include <math.h>
 
 static gboolean read_slice(gpointer data, int slice, TcLines **lines, TcArray **images,
                            GError **error) {
@@ -26,12 +29,16 @@ static gboolean mark_slice(TcCascade *cascade, TcScan *scan, int slice, GPtrArra
     return result != NULL;
   }
   g_autoptr(TcTrace) trace = tc_cascade_trace(cascade, slice, error);
-  for (guint i = 0; trace && i < markers->len; i++) {
+  if (!trace)
+    return FALSE;
+  g_autoptr(TcArray) start =
+      reference && trace->view_shared ? tc_array_magnitude(trace->view_shared) : NULL;
+  double start_db = start ? tc_psnr_db(reference, start, NULL) : NAN;
+  for (guint i = 0; i < markers->len; i++) {
     tc_marker_add(markers->pdata[i], slice, trace->results->pdata[i], reference);
-    if (reference && trace->view_shared)
-      tc_marker_add_start(markers->pdata[i], trace->view_shared, reference);
+    tc_marker_add_start(markers->pdata[i], start_db);
   }
-  return trace != NULL;
+  return TRUE;
 }
 
 static GArray *evaluate(TcScan *scan, const TcEvaluation *evaluation, GError **error) {

@@ -92,10 +92,6 @@ static gboolean split_patients(Job *job, GError **error) {
                  _("All the approved studies are of patients who are held out for comparison"));
 }
 
-static TcBackend *fall_back(gpointer device, const GError *cause) {
-  return tc_device_fall_back(device, cause) ? tc_device_get_backend(device) : NULL;
-}
-
 static gboolean report_step(Job *job, const TcTrainingStage *stage, double loss, GError **error) {
   double fraction =
       TRAINING_START + (COMPARING_START - TRAINING_START) * ++job->steps_done / job->all_steps;
@@ -122,7 +118,7 @@ static gboolean run_stage(Job *job, TcModel *model, const TcTrainingStage *stage
   g_autoptr(TcTrainer) trainer = tc_trainer_new(model, stage, tc_device_get_backend(device), error);
   if (!trainer)
     return FALSE;
-  trainer->fall_back = fall_back;
+  trainer->fall_back = (TcFallBack)tc_device_fall_back;
   trainer->fall_back_data = device;
   TcDataset dataset = {&subjects, NULL, 1};
   while (trainer->step < stage->steps) {

@@ -121,9 +121,8 @@ void tc_marker_add(TcMarker *marker, int slice, const TcResult *result, const Tc
     mark_systole(marker, slice, &result->motion);
 }
 
-void tc_marker_add_start(TcMarker *marker, const TcArray *view_shared, const TcArray *reference) {
-  g_autoptr(TcArray) images = tc_array_magnitude(view_shared);
-  tc_tally_add(&marker->tally, TC_SCORE_VIEW_SHARED_PSNR, tc_psnr_db(reference, images, NULL));
+void tc_marker_add_start(TcMarker *marker, double psnr_db) {
+  tc_tally_add(&marker->tally, TC_SCORE_VIEW_SHARED_PSNR, psnr_db);
 }
 
 static double count_voxels(const TcArray *labels, TcLabel label) {

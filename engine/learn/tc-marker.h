@@ -13,8 +13,8 @@ TcMarker *tc_marker_new(const TcScan *scan);
 /* `reference` is the slice's fully sampled original, F32 [frame][y][x], or NULL. */
 void tc_marker_add(TcMarker *marker, int slice, const TcResult *result, const TcArray *reference);
 
-/* The images that the cascade of an undersampled slice started from. */
-void tc_marker_add_start(TcMarker *marker, const TcArray *view_shared, const TcArray *reference);
+/* The PSNR of the images that the slice's cascade started from, or NAN. */
+void tc_marker_add_start(TcMarker *marker, double psnr_db);
 
 /* Once every slice is added. */
 TcScorecard tc_marker_finish(const TcMarker *marker);

@@ -129,8 +129,9 @@ static void refine_motion(Builder *builder) {
     TcLayers layers = layers_of(builder, "refinement", pass);
     builder->motion = estimate_motion(builder, &layers, &architecture->refinement, masks);
   }
-  if (architecture->polishes > 0)
-    name_motion(builder, "unpolished_", architecture->iterations);
+  if (architecture->polishes == 0)
+    return;
+  name_motion(builder, "unpolished_", architecture->iterations);
   builder->motion = tc_branch_polish(masks, builder->motion, architecture->polishes);
 }
 

@@ -47,16 +47,16 @@ TcBackend *tc_device_get_backend(TcDevice *device) {
   return device->cpu ? device->cpu : device->gpu;
 }
 
-gboolean tc_device_fall_back(TcDevice *device, const GError *cause) {
+TcBackend *tc_device_fall_back(TcDevice *device, const GError *cause) {
   if (device->cpu || device->kind != TC_DEVICE_AUTO ||
       !(g_error_matches(cause, TC_ERROR, TC_ERROR_DEVICE) ||
         g_error_matches(cause, TC_ERROR, TC_ERROR_TOO_LARGE)))
-    return FALSE;
+    return NULL;
   device->cpu = tc_cpu_new(device->threads, TC_CPU_FAST);
   if (device->profiling)
     tc_backend_start_profile(device->cpu);
   device->notice = g_strdup_printf(_("The CPU took over from the GPU: %s"), cause->message);
-  return TRUE;
+  return device->cpu;
 }
 
 const char *tc_device_get_notice(const TcDevice *device) {

@@ -18,8 +18,8 @@ TcDevice *tc_device_open(TcDeviceKind kind, int threads, GError **error);
 TcBackend *tc_device_get_backend(TcDevice *device);
 
 /* If the GPU was chosen automatically and `cause` says that it is lost or too small, changes to
- * the CPU and is TRUE: the work is then worth another try. */
-gboolean tc_device_fall_back(TcDevice *device, const GError *cause);
+ * the CPU and gives that: the work is then worth another try. Else NULL. */
+TcBackend *tc_device_fall_back(TcDevice *device, const GError *cause);
 
 /* On this back end, and on any that takes over from it. */
 void tc_device_start_profile(TcDevice *device);

@@ -153,7 +153,7 @@ gboolean tc_course_run_stage(TcCourse *course, const TcTrainingStage *stage, GEr
   if (!trainer)
     return FALSE;
   trainer->fall_back = course->fall_back;
-  trainer->fall_back_data = course->data;
+  trainer->fall_back_data = course->fall_back_data;
   g_autofree char *path = path_of(course, stage, ".h5"), *earlier_log = NULL;
   if (g_file_test(path, G_FILE_TEST_EXISTS) &&
       !tc_checkpoint_load(path, stage, tc_model_get_weights(model), &trainer->optimiser,

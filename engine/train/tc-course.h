@@ -9,11 +9,12 @@ typedef struct {
   const char *data_folder; /* below which the recipe's folders lie */
   const char *work_folder; /* for STAGE.h5, the checkpoint, and STAGE.csv, the log */
   TcBackend *backend;
+  TcFallBack fall_back;
+  gpointer fall_back_data;
 
   /* After each step. `validation` is set when one has just been run. */
   void (*report)(gpointer data, const TcTrainer *trainer, const TcLossValues *recent,
                  const TcLossValues *validation);
-  TcFallBack fall_back;
   gpointer data;
 } TcCourse;
 
