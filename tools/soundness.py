@@ -186,8 +186,9 @@ def dice_of(labels: Array, truth: Array) -> float:
 
 
 def confidence_of(labels: Array, sure: Array) -> float:
-    """As the window ranks them. It does not rank an empty mask."""
-    return float(sure[labels > 0].mean()) if labels.any() else np.inf
+    """As the window ranks them."""
+    wrong = 1 - sure / 255
+    return float(1 - wrong.sum() / (np.where(labels > 0, 1, wrong).sum() + 20))
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 #include "edit/tc-edit.h"
 
 #include "edit/tc-area.h"
-#include "measure/tc-checks.h"
 
 #include <math.h>
 
@@ -83,17 +82,31 @@ gboolean tc_edit_restore(TcStudy *study, int slice, int frame, GError **error) {
                                changes->len, error);
 }
 
+/* The pixels that the network expects to be wrong, as a share of those that may be heart. Doubt in
+ * the background counts, as a slice that was left out is the costliest mistake. */
+static double doubt_of(const TcResult *prediction, int frame) {
+  const double few_pixels = 20;
+  const guint8 *labels = tc_array_at(prediction->labels, frame);
+  const guint8 *confidence = tc_array_at(prediction->confidence, frame);
+  gsize wrong = 0, heart = 0;
+  for (gsize i = 0; i < prediction->labels->count / prediction->labels->dims[0]; i++) {
+    wrong += G_MAXUINT8 - confidence[i];
+    heart += G_MAXUINT8 - (labels[i] == TC_LABEL_NONE ? confidence[i] : 0);
+  }
+  return heart > 0 ? wrong / (heart + G_MAXUINT8 * few_pixels) : NAN;
+}
+
 int tc_edit_find_least_confident(TcStudy *study, int frame) {
   g_autoptr(TcReview) review = tc_study_get_review(study);
   int worst = -1;
-  double least = INFINITY;
+  double most = -1;
   for (int slice = 0; slice < geometry_of(study)->slices; slice++) {
     const TcResult *prediction = tc_study_get_prediction(study, slice, NULL);
     if (!prediction || tc_review_get_kind(review, slice, frame) == TC_MASK_CORRECTED)
       continue;
-    double confidence = tc_mask_confidence(prediction, frame);
-    if (confidence < least) {
-      least = confidence;
+    double doubt = doubt_of(prediction, frame);
+    if (doubt > most) {
+      most = doubt;
       worst = slice;
     }
   }

@@ -33,6 +33,6 @@ gboolean tc_edit_spread(TcStudy *study, int slice, GError **error);
 /* Takes one frame's masks from a NIfTI file, after checking its grid and its label ids. */
 gboolean tc_edit_import(TcStudy *study, const char *path, int frame, GError **error);
 
-/* The slice of which the network was least sure in `frame`, leaving out corrected and empty ones;
- * or -1. */
+/* The slice of which the network was least sure in `frame`, leaving out corrected and surely
+ * empty ones; or -1. */
 int tc_edit_find_least_confident(TcStudy *study, int frame);

@@ -192,7 +192,8 @@ static void check_folds(const Inspection *inspection, const TcStrain *strain) {
   }
 }
 
-double tc_mask_confidence(const TcResult *result, int frame) {
+/* The network's mean probability, 0 to 1, over what it labelled in that frame; NAN if nothing. */
+static double mask_confidence(const TcResult *result, int frame) {
   int ny = result->labels->dims[1], nx = result->labels->dims[2];
   const guint8 *labels = tc_array_at(result->labels, frame);
   const guint8 *confidence = tc_array_at(result->confidence, frame);
@@ -213,7 +214,7 @@ static void check_confidence(const Inspection *inspection, int frame) {
     const TcResult *result = heart->results[slice];
     if (!result || !result->confidence)
       continue;
-    double confidence = tc_mask_confidence(result, frame);
+    double confidence = mask_confidence(result, frame);
     if (isnan(confidence))
       continue;
     if (memcmp(tc_array_at(result->labels, frame), tc_heart_mask(heart, slice, frame),

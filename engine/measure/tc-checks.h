@@ -32,9 +32,6 @@ GArray *tc_run_checks(const TcHeart *heart, const TcVolumes *volumes,
                       const TcMeasurements *measurements, const TcAnatomy *anatomy,
                       const TcStrain *strain);
 
-/* The network's mean probability, 0 to 1, over what it labelled in that frame; NAN if nothing. */
-double tc_mask_confidence(const TcResult *result, int frame);
-
 const char *tc_check_key(TcCheck check);     /* "broken_ring"; never changes */
 const char *tc_check_message(TcCheck check); /* a translated sentence */
 

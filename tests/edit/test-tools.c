@@ -154,6 +154,21 @@ static void test_clear_paste_restore(void) {
   g_assert_cmpint(count_label(study, TC_LABEL_RV), ==, rv);
 }
 
+static void leave_out_first(TcResult *result, int slice) {
+  draw_heart(result, slice);
+  for (gsize i = 0; i < result->labels->count; i++)
+    if (result->labels->u8[i] == TC_LABEL_NONE)
+      result->confidence->u8[i] = G_MAXUINT8;
+    else if (slice == 0)
+      result->labels->u8[i] = TC_LABEL_NONE;
+}
+
+static void test_doubt_in_an_empty_slice(void) {
+  g_autofree char *path = tc_fixture_write_study("study.h5", &phantom, leave_out_first);
+  g_autoptr(TcStudy) study = tc_fixture_open(path, TC_STUDY_WRITE);
+  g_assert_cmpint(tc_edit_find_least_confident(study, 0), ==, 0);
+}
+
 static void test_least_confident(void) {
   g_autoptr(TcStudy) study = open_heart();
   g_assert_cmpint(tc_edit_find_least_confident(study, 0), ==, 1);
@@ -170,6 +185,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/tools/nudge", test_nudge);
   g_test_add_func("/tools/smooth-keeps-size", test_smooth_keeps_size);
   g_test_add_func("/tools/clear-paste-restore", test_clear_paste_restore);
+  g_test_add_func("/tools/doubt-in-an-empty-slice", test_doubt_in_an_empty_slice);
   g_test_add_func("/tools/least-confident", test_least_confident);
   return g_test_run();
 }
