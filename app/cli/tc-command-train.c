@@ -3,6 +3,7 @@
 #include "cli/tc-meter.h"
 #include "cli/tc-model-output.h"
 #include "learn/tc-adoption.h"
+#include "study/tc-files.h"
 #include "train/tc-course.h"
 
 #include <glib/gi18n.h>
@@ -23,10 +24,8 @@ static void report(gpointer meter, const TcTrainer *trainer, const TcLossValues 
 static gboolean run_stages(TcCourse *course, const char *only, GError **error) {
   if (only && !tc_recipe_find_stage(course->recipe, only))
     return tc_cli_misuse(error, _("The recipe has no stage “%s”"), only);
-  g_autoptr(GFile) folder = g_file_new_for_path(course->work_folder);
-  if (!g_file_test(course->work_folder, G_FILE_TEST_IS_DIR) &&
-      !g_file_make_directory_with_parents(folder, NULL, error))
-    return FALSE;
+  if (g_mkdir_with_parents(course->work_folder, 0777) != 0)
+    return tc_fail_to_write(course->work_folder, error);
   for (guint i = 0; i < course->recipe->stages->len; i++) {
     const TcTrainingStage *stage = course->recipe->stages->pdata[i];
     g_autoptr(TcMeter) meter = tc_meter_new();
