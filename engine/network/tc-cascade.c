@@ -1,12 +1,17 @@
 #include "network/tc-cascade.h"
 
+#include "base/tc-bf16.h"
 #include "base/tc-error.h"
 #include "network/tc-instance.h"
 #include "network/tc-masks.h"
 #include "network/tc-survey.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 #include <math.h>
+
+/* Together they need less memory than the cascade will. Those of further slices are taken twice. */
+#define MOST_KEPT_LOOKS 24
 
 /* The tensors of one iteration that make a result. */
 typedef struct {
@@ -33,7 +38,7 @@ struct TcCascade {
   TcBackend *backend;
   TcGeometry geometry;
   TcStack *stack;
-  GPtrArray *glimpses; /* F32 [frame][box][box]: what its neighbours see of each slice */
+  GPtrArray *glimpses; /* bf16 [frame][box][box]: what its neighbours see of each slice */
   TcSurvey survey;
   TcView box;
   Compiled compiled;
@@ -47,7 +52,6 @@ TcCascade *tc_cascade_new(const TcModel *model, TcBackend *backend, const TcGeom
   cascade->backend = backend;
   cascade->geometry = *geometry;
   cascade->stack = tc_stack_new(geometry, read, data);
-  cascade->glimpses = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
   return cascade;
 }
 
@@ -62,7 +66,7 @@ void tc_cascade_free(TcCascade *cascade) {
   clear_compiled(&cascade->compiled);
   tc_model_unref(cascade->model);
   tc_stack_free(cascade->stack);
-  g_ptr_array_unref(cascade->glimpses);
+  g_clear_pointer(&cascade->glimpses, g_ptr_array_unref);
   g_free(cascade);
 }
 
@@ -97,13 +101,13 @@ static void add_box_inputs(const TcCascade *cascade, int z, const TcSlice *slice
   TcArray *context = tc_array_new(TC_F32, geometry->frames, box.ny, box.nx, 3);
   g_autofree float *inside = g_new0(float, pixels);
   tc_view_read_extent(field, geometry->nx, geometry->ny, inside, 1);
-  const TcArray *before = z > 0 ? cascade->glimpses->pdata[z - 1] : NULL;
-  const TcArray *after = z + 1 < geometry->slices ? cascade->glimpses->pdata[z + 1] : NULL;
+  const guint16 *before = z > 0 ? cascade->glimpses->pdata[z - 1] : NULL;
+  const guint16 *after = z + 1 < geometry->slices ? cascade->glimpses->pdata[z + 1] : NULL;
 #pragma omp parallel for
   for (int frame = 0; frame < geometry->frames; frame++)
     for (int i = 0, at = frame * pixels; i < pixels; i++, at++) {
-      context->f32[3 * at] = before ? before->f32[at] : 0;
-      context->f32[3 * at + 1] = after ? after->f32[at] : 0;
+      context->f32[3 * at] = before ? tc_widen(before[at]) : 0;
+      context->f32[3 * at + 1] = after ? tc_widen(after[at]) : 0;
       context->f32[3 * at + 2] = inside[i];
     }
   box.centre.y += first_row_of(cascade, slice);
@@ -199,31 +203,48 @@ static TcArray *first_look(TcCascade *cascade, int z, GError **error) {
   return magnitude;
 }
 
+static guint16 *glimpse_of(const TcCascade *cascade, const TcArray *magnitude) {
+  int pixels = cascade->box.nx * cascade->box.ny, frames = cascade->geometry.frames;
+  g_autoptr(TcArray) field = tc_view_field(&cascade->box);
+  guint16 *glimpse = g_new(guint16, (gsize)frames * pixels);
+#pragma omp parallel for
+  for (int frame = 0; frame < frames; frame++) {
+    float *values = g_new0(float, pixels);
+    tc_view_read_image(field, magnitude, frame, values, 1);
+    for (int i = 0; i < pixels; i++)
+      glimpse[frame * pixels + i] = tc_narrow(values[i]);
+    g_free(values);
+  }
+  return glimpse;
+}
+
 static gboolean survey(TcCascade *cascade, GError **error) {
   const TcGeometry *geometry = &cascade->geometry;
-  g_autoptr(GPtrArray) stack = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+  g_autoptr(GPtrArray) looks = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+  g_autoptr(GPtrArray) sketches = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
   for (int z = 0; z < geometry->slices; z++) {
-    TcArray *magnitude = first_look(cascade, z, error);
-    if (!magnitude)
+    g_autoptr(TcArray) look = first_look(cascade, z, error);
+    if (!look)
       return FALSE;
-    g_ptr_array_add(stack, magnitude);
+    g_ptr_array_add(sketches, tc_survey_sketch(cascade->model, geometry, look));
+    if (z < MOST_KEPT_LOOKS)
+      g_ptr_array_add(looks, g_steal_pointer(&look));
   }
-  if (!tc_survey(cascade->model, cascade->backend, stack, geometry->spacing_mm, &cascade->survey,
-                 error))
+  if (!tc_survey(cascade->model, cascade->backend, geometry, sketches, &cascade->survey, error))
     return FALSE;
 
   const TcModelViews *views = tc_model_get_views(cascade->model);
-  int side = views->box_side;
-  cascade->box =
-      tc_view_new(side, side, cascade->survey.centre, views->box_mm, geometry->spacing_mm);
-  g_autoptr(TcArray) field = tc_view_field(&cascade->box);
+  cascade->box = tc_view_new(views->box_side, views->box_side, cascade->survey.centre,
+                             views->box_mm, geometry->spacing_mm);
+  g_autoptr(GPtrArray) glimpses = g_ptr_array_new_with_free_func(g_free);
   for (int z = 0; z < geometry->slices; z++) {
-    TcArray *glimpse = tc_array_new(TC_F32, geometry->frames, side, side);
-    g_ptr_array_add(cascade->glimpses, glimpse);
-#pragma omp parallel for
-    for (int frame = 0; frame < geometry->frames; frame++)
-      tc_view_read_image(field, stack->pdata[z], frame, tc_array_at(glimpse, frame), 1);
+    g_autoptr(TcArray) look =
+        z < MOST_KEPT_LOOKS ? tc_array_ref(looks->pdata[z]) : first_look(cascade, z, error);
+    if (!look)
+      return FALSE;
+    g_ptr_array_add(glimpses, glimpse_of(cascade, look));
   }
+  cascade->glimpses = g_steal_pointer(&glimpses);
   return TRUE;
 }
 
@@ -264,8 +285,11 @@ static TcResult *read_result(const TcCascade *cascade, const TcSlice *slice, int
 }
 
 static const TcSlice *run_slice(TcCascade *cascade, int z, Purpose purpose, GError **error) {
-  if (cascade->glimpses->len == 0 && !survey(cascade, error))
-    return NULL;
+  if (!cascade->glimpses) {
+    if (!survey(cascade, error))
+      return NULL;
+    malloc_trim(0); /* the first looks lie below what is kept, where free() leaves their pages */
+  }
   const TcSlice *slice = tc_stack_get(cascade->stack, z, error);
   return slice && compute(cascade, z, slice, purpose, error) ? slice : NULL;
 }

@@ -1,7 +1,6 @@
 #include "network/tc-survey.h"
 
 #include "base/tc-blur.h"
-#include "base/tc-geometry.h"
 #include "network/tc-instance.h"
 #include "network/tc-view.h"
 
@@ -20,22 +19,41 @@ static int side_of(int pixels, float step) {
   return (int)CLAMP(ceilf(pixels / step / 8) * 8, LEAST_SIDE, LARGEST_SIDE);
 }
 
+static TcView view_of(const TcModel *model, const TcGeometry *geometry) {
+  TcPoint centre = {(geometry->nx - 1) / 2.F, (geometry->ny - 1) / 2.F};
+  TcView view =
+      tc_view_new(0, 0, centre, tc_model_get_views(model)->survey_mm, geometry->spacing_mm);
+  view.nx = side_of(geometry->nx, view.across.x);
+  view.ny = side_of(geometry->ny, view.down.y);
+  return view;
+}
+
+TcArray *tc_survey_sketch(const TcModel *model, const TcGeometry *geometry, const TcArray *images) {
+  TcView view = view_of(model, geometry);
+  g_autoptr(TcArray) field = tc_view_field(&view);
+  TcArray *sketch = tc_array_new(TC_F32, PHASES, view.ny, view.nx);
+  for (int phase = 0; phase < PHASES; phase++) {
+    int frame = phase * (2 * geometry->frames + 2) / 5; /* the start, and about end-systole */
+    tc_view_read_image(field, images, frame, tc_array_at(sketch, phase), 1);
+  }
+  return sketch;
+}
+
 /* Each slice at two phases, with its neighbours. */
-static TcArray *look(const GPtrArray *stack, const TcView *view) {
+static TcArray *look(const TcGeometry *geometry, const GPtrArray *sketches, const TcView *view) {
   g_autoptr(TcArray) field = tc_view_field(view);
-  TcArray *views = tc_array_new(TC_F32, stack->len * PHASES, view->ny, view->nx, 4);
+  TcArray *views = tc_array_new(TC_F32, geometry->slices * PHASES, view->ny, view->nx, 4);
   for (int n = 0; n < views->dims[0]; n++) {
-    int slice = n / PHASES;
-    const TcArray *images = stack->pdata[slice];
-    int frame = n % PHASES * (2 * images->dims[0] + 2) / 5; /* the start, and about end-systole */
     float *out = tc_array_at(views, n);
-    tc_view_read_image(field, images, frame, out, 4);
-    for (int side = 0; side < 2; side++) {
-      int neighbour = slice + 2 * side - 1;
-      if (neighbour >= 0 && neighbour < (int)stack->len)
-        tc_view_read_image(field, stack->pdata[neighbour], frame, out + 1 + side, 4);
+    for (int channel = 0; channel < 3; channel++) {
+      int slice = n / PHASES + (int[]){0, -1, 1}[channel];
+      if (slice < 0 || slice >= geometry->slices)
+        continue;
+      const float *sketch = tc_array_at(sketches->pdata[slice], n % PHASES);
+      for (int i = 0; i < view->nx * view->ny; i++)
+        out[4 * i + channel] = sketch[i];
     }
-    tc_view_read_extent(field, images->dims[2], images->dims[1], out + 3, 4);
+    tc_view_read_extent(field, geometry->nx, geometry->ny, out + 3, 4);
   }
   return views;
 }
@@ -90,16 +108,10 @@ static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *v
   return survey;
 }
 
-gboolean tc_survey(const TcModel *model, TcBackend *backend, const GPtrArray *stack,
-                   const double spacing_mm[2], TcSurvey *survey, GError **error) {
-  const int *dims = ((TcArray *)stack->pdata[0])->dims;
-  double step_mm = tc_model_get_views(model)->survey_mm;
-  TcView view =
-      tc_view_new(0, 0, (TcPoint){(dims[2] - 1) / 2.F, (dims[1] - 1) / 2.F}, step_mm, spacing_mm);
-  view.nx = side_of(dims[2], view.across.x);
-  view.ny = side_of(dims[1], view.down.y);
-
-  TcArray *views = look(stack, &view);
+gboolean tc_survey(const TcModel *model, TcBackend *backend, const TcGeometry *geometry,
+                   const GPtrArray *sketches, TcSurvey *survey, GError **error) {
+  TcView view = view_of(model, geometry);
+  TcArray *views = look(geometry, sketches, &view);
   g_autoptr(TcInputs) inputs = tc_inputs_new();
   tc_inputs_set(inputs, views, "survey");
   g_autoptr(TcInstance) instance = tc_instance_new(model, inputs, 1);
@@ -108,6 +120,7 @@ gboolean tc_survey(const TcModel *model, TcBackend *backend, const GPtrArray *st
   if (!tc_instance_compile(instance, backend, &heart, 1, error) ||
       !tc_instance_run(instance, inputs, error))
     return FALSE;
-  *survey = weigh(views, tc_instance_read(instance, heart), &view, step_mm);
+  *survey =
+      weigh(views, tc_instance_read(instance, heart), &view, tc_model_get_views(model)->survey_mm);
   return TRUE;
 }

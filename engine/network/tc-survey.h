@@ -1,6 +1,7 @@
 /* The first pass over a stack, which finds the heart. */
 #pragma once
 
+#include "base/tc-geometry.h"
 #include "base/tc-motion.h"
 #include "graph/tc-backend.h"
 #include "network/tc-model.h"
@@ -11,6 +12,8 @@ typedef struct {
   TcPoint lv_centre; /* of the LV's wall and cavity */
 } TcSurvey;
 
-/* `stack` holds F32 [frame][y][x] magnitudes for each slice. */
-gboolean tc_survey(const TcModel *model, TcBackend *backend, const GPtrArray *stack,
-                   const double spacing_mm[2], TcSurvey *survey, GError **error);
+/* The little that the survey needs of one slice's F32 [frame][y][x] magnitudes. */
+TcArray *tc_survey_sketch(const TcModel *model, const TcGeometry *geometry, const TcArray *images);
+
+gboolean tc_survey(const TcModel *model, TcBackend *backend, const TcGeometry *geometry,
+                   const GPtrArray *sketches, TcSurvey *survey, GError **error);

@@ -131,6 +131,18 @@ static void test_order_of_work_and_scale_do_not_matter(void) {
   g_assert_cmpfloat(psnr_db(a->images, b->images), >, 90);
 }
 
+/* It has more slices than the survey keeps its first looks for. */
+static void test_like_slices_of_a_tall_stack_come_out_alike(void) {
+  g_auto(Scene) scene = undersample(64, 56, 4, 1, TC_PATTERN_RANDOM);
+  scene.geometry.slices = 28;
+  g_autoptr(TcCascade) cascade = start(&scene, backend);
+  g_autoptr(TcResult) low = tc_cascade_run(cascade, 1, NULL);
+  g_autoptr(TcResult) high = tc_cascade_run(cascade, 26, NULL);
+  g_assert_true(tc_cascade_found_heart(cascade));
+  assert_same(low->confidence, high->confidence);
+  assert_same(low->motion.velocity, high->motion.velocity);
+}
+
 static gboolean read_same_images(gpointer data, int slice G_GNUC_UNUSED,
                                  TcLines **lines G_GNUC_UNUSED, TcArray **images,
                                  GError **error G_GNUC_UNUSED) {
@@ -236,6 +248,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/cascade/any-size", test_any_size_agrees_with_its_data);
   g_test_add_func("/cascade/threads", test_threads_do_not_change_the_result);
   g_test_add_func("/cascade/order-and-scale", test_order_of_work_and_scale_do_not_matter);
+  g_test_add_func("/cascade/tall-stack", test_like_slices_of_a_tall_stack_come_out_alike);
   g_test_add_func("/cascade/no-heart", test_no_heart_is_found_where_there_is_none);
   g_test_add_func("/masks/one-piece", test_masks_keep_one_piece_of_each);
   g_test_add_func("/masks/half-a-wall", test_masks_need_a_wall_round_half_the_lv);
