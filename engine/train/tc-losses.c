@@ -105,14 +105,36 @@ static gboolean find_motion(const Truth *truth, int iteration, TcTransform *moti
   return motion->velocity && motion->to_frame && motion->to_template;
 }
 
+static TcNode *image_loss(const Truth *truth, TcNode *wanted, const char *name, int iteration) {
+  g_assert(wanted); /* a recipe gives a stage only the losses of its task */
+  TcNode *images = tc_instance_expect(truth->instance, wanted->shape, "%s.%d", name, iteration);
+  return images ? logarithm(truth, mean_square(tc_add(images, -1, wanted))) : NULL;
+}
+
+/* Left alone, an early iteration overshoots for the sake of the later ones. */
+static TcNode *setback_loss(const Truth *truth, int iterations) {
+  const float least_gain = 0.04F; /* about 0.2 dB */
+  TcNode *before = image_loss(truth, truth->cine, "magnitude", 0), *sum = NULL;
+  for (int i = 1; i <= iterations; i++) {
+    TcNode *now = image_loss(truth, truth->cine, "magnitude", i);
+    if (!before || !now)
+      return NULL;
+    TcNode *short_by = tc_map(TC_PLUS, tc_constant(before), -1, least_gain, now);
+    TcNode *setback = tc_map(TC_RELU_SLOPE, short_by, 1, 0, tc_constant(short_by));
+    sum = sum ? tc_add(sum, 1, setback) : setback;
+    before = now;
+  }
+  return sum;
+}
+
 /* `before` is this loss at the iteration before, or NULL. */
 static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration, TcNode *before) {
-  if (loss == TC_LOSS_RECONSTRUCTION) {
-    g_assert(truth->truth); /* a recipe gives a stage only the losses of its task */
-    TcNode *images =
-        tc_instance_expect(truth->instance, truth->truth->shape, "images.%d", iteration);
-    return images ? logarithm(truth, mean_square(tc_add(images, -1, truth->truth))) : NULL;
-  }
+  if (loss == TC_LOSS_RECONSTRUCTION)
+    return image_loss(truth, truth->truth, "images", iteration);
+  if (loss == TC_LOSS_MAGNITUDE)
+    return image_loss(truth, truth->cine, "magnitude", iteration);
+  if (loss == TC_LOSS_SETBACK)
+    return setback_loss(truth, iteration);
   if (loss == TC_LOSS_LABELS || loss == TC_LOSS_PSEUDO_LABELS) {
     TcNode *labels = loss == TC_LOSS_LABELS ? truth->labels : truth->pseudo_labels;
     g_assert(labels);
@@ -158,9 +180,9 @@ static void span_of(const TcTrainingStage *stage, TcLoss loss, int iterations, i
                     int *last) {
   gboolean of_masks = loss == TC_LOSS_LABELS || loss == TC_LOSS_PSEUDO_LABELS;
   /* Fully sampled images, and so their masks, are the same at every iteration. */
-  *first = of_masks && stage->task != TC_TASK_CASCADE ? iterations : 1;
+  *first = (of_masks && stage->task != TC_TASK_CASCADE) || loss == TC_LOSS_SETBACK ? iterations : 1;
   /* The last iteration's motion may rest on its masks. */
-  *last = loss == TC_LOSS_RECONSTRUCTION || of_masks || tc_stage_uses_masks(stage)
+  *last = tc_loss_is_of_images(loss) || of_masks || tc_stage_uses_masks(stage)
               ? iterations
               : MAX(iterations - 1, 1);
 }

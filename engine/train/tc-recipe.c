@@ -10,8 +10,9 @@
 #define STAGE_PREFIX "stage "
 #define REQUIRED NAN
 
-const char *const tc_loss_names[TC_N_LOSSES] = {"reconstruction_loss", "registration_loss",
-                                                "label_loss", "pseudo_label_loss", "carried_loss"};
+const char *const tc_loss_names[TC_N_LOSSES] = {
+    "reconstruction_loss", "registration_loss", "label_loss",  "pseudo_label_loss",
+    "carried_loss",        "magnitude_loss",    "setback_loss"};
 
 /* Reads one group. It keeps the first fault, and takes each key out as it goes, so that a misspelt
  * one is left over. */
@@ -153,8 +154,8 @@ static void read_task(Reader *reader, TcTrainingStage *stage) {
   gboolean cine = stage->task >= TC_TASK_TRACK;
   double total = 0;
   for (TcLoss loss = 0; loss < TC_N_LOSSES; loss++)
-    if (loss == TC_LOSS_RECONSTRUCTION ? stage->task == TC_TASK_CASCADE
-                                       : cine || loss == TC_LOSS_LABELS)
+    if (tc_loss_is_of_images(loss) ? stage->task == TC_TASK_CASCADE
+                                   : cine || loss == TC_LOSS_LABELS)
       total += stage->losses[loss] = read_number(reader, tc_loss_names[loss], 0, 1e6, 0);
   if (total == 0)
     refuse(reader, tc_loss_names[TC_LOSS_LABELS], _("positive, if no other loss is"));
@@ -202,6 +203,8 @@ static void read_stage(Reader *reader, TcRecipe *recipe) {
   stage->coils_share = read_number(reader, "coils_share", 0, 1, 0.2);
   stage->coils_lattice_share =
       read_number(reader, "coils_lattice_share", 0, 1, stage->lattice_share);
+  stage->ends_share = read_number(reader, "ends_share", 0, 1, 0);
+  stage->blotch_share = read_number(reader, "blotch_share", 0, 1, 0);
   stage->skip_coil_steps = read_flag(reader, "skip_coil_steps");
   stage->plain_losses = read_flag(reader, "plain_losses");
   stage->ed_labels_only = stage->task >= TC_TASK_TRACK && read_flag(reader, "ed_labels_only");

@@ -16,8 +16,14 @@ typedef enum {
   TC_LOSS_LABELS,        /* at ED and ES */
   TC_LOSS_PSEUDO_LABELS, /* carried from there to every frame */
   TC_LOSS_CARRIED,       /* of the motion: ED's labels against ES's, and back */
+  TC_LOSS_MAGNITUDE,
+  TC_LOSS_SETBACK, /* of iterations that do not improve the magnitude */
   TC_N_LOSSES,
 } TcLoss;
+
+static inline gboolean tc_loss_is_of_images(TcLoss loss) {
+  return loss == TC_LOSS_RECONSTRUCTION || loss == TC_LOSS_MAGNITUDE || loss == TC_LOSS_SETBACK;
+}
 
 /* Their keys in a recipe, and their columns in the log. */
 extern const char *const tc_loss_names[TC_N_LOSSES];
@@ -38,6 +44,8 @@ typedef struct {
   double smoothness, temporal_smoothness; /* the paper's alpha and beta */
   double least_acceleration, most_acceleration, usual_acceleration;
   double lattice_share, rough_share, coils_share, coils_lattice_share;
+  double ends_share; /* of views that are taken from the base or the apex */
+  double blotch_share;
   gboolean skip_coil_steps;
   gboolean plain_losses; /* as the paper has them: no logarithms, and no Dice */
   gboolean ed_labels_only;

@@ -64,6 +64,24 @@ static void degrade(const TcSampler *sampler, TcArray *views, int first) {
   }
 }
 
+/* Flow and off-resonance leave bright or dark patches that hide a part of the wall. */
+static void blotch(const TcSampler *sampler, TcArray *views, int frame) {
+  int ny = views->dims[1], nx = views->dims[2];
+  float left = nx * (0.5 + tc_sample_jitter(sampler, 0.25)),
+        top = ny * (0.5 + tc_sample_jitter(sampler, 0.25));
+  float width = tc_random_scale(sampler->random, 4, 12),
+        length = tc_random_scale(sampler->random, 6, 30);
+  float angle = tc_sample_jitter(sampler, G_PI), along_x = cosf(angle), along_y = sinf(angle);
+  float tone = 0.45 + tc_sample_jitter(sampler, 0.45), depth = 0.6 + tc_sample_jitter(sampler, 0.3);
+  float *pixel = tc_array_at(views, frame);
+  for (int y = 0; y < ny; y++)
+    for (int x = 0; x < nx; x++, pixel += CHANNELS) {
+      float u = ((x - left) * along_x + (y - top) * along_y) / length;
+      float v = ((y - top) * along_x - (x - left) * along_y) / width;
+      *pixel += depth * MAX(1 - u * u - v * v, 0) * (tone * pixel[3] - *pixel);
+    }
+}
+
 /* Ends the field of view along a line, which in a coarse view may leave out the heart. */
 static void cut(const TcSampler *sampler, TcArray *views, TcArray *labels, int first) {
   int ny = views->dims[1], nx = views->dims[2];
@@ -125,10 +143,18 @@ static void make_decoy(const TcSampler *sampler, TcArray *views, TcArray *labels
   }
 }
 
+/* One of the two outermost slices at either end, where most mistakes are made, or else any. */
+static int choose_slice(const TcSampler *sampler, int slices) {
+  int slice = g_rand_int_range(sampler->random, 0, slices);
+  if (sampler->stage->ends_share == 0 || !tc_sample_chance(sampler, sampler->stage->ends_share))
+    return slice;
+  return g_rand_boolean(sampler->random) ? slice % 2 : slices - 1 - slice % 2;
+}
+
 static void add_pair(const TcSampler *sampler, TcShape shape, TcArray *views, TcArray *labels,
                      int first) {
   const TcSubject *subject = tc_sample_subject(sampler);
-  int slice = g_rand_int_range(sampler->random, 0, subject->geometry.slices);
+  int slice = choose_slice(sampler, subject->geometry.slices);
   TcView view = choose_view(sampler, subject, shape);
   g_autoptr(TcArray) field = tc_view_field(&view);
   if (tc_sample_chance(sampler, 0.4))
@@ -148,6 +174,9 @@ static void add_pair(const TcSampler *sampler, TcShape shape, TcArray *views, Tc
   }
   if (sampler->stage->task == TC_TASK_LOCATE && tc_sample_chance(sampler, 0.12))
     make_decoy(sampler, views, labels, first);
+  if (sampler->stage->blotch_share > 0 && tc_sample_chance(sampler, sampler->stage->blotch_share))
+    for (int count = 0; count < 4; count++)
+      blotch(sampler, views, first + count % 2);
   tc_sample_shade(sampler, views, first, 2, 3);
   if (tc_sample_chance(sampler, 0.3))
     smear_neighbours(sampler, views, first);

@@ -182,8 +182,8 @@ int main(int argc, char **argv) {
        MODEL "task = locate\nnetworks = locator\nshapes = 4x16x16\nrate = 0.02\nlabel_loss = 1",
        TC_LOSS_LABELS, 0.5},
       {"/training/segmentation",
-       MODEL
-       "task = segment\nnetworks = segmentation\nshapes = 4x24x24\nrate = 0.02\nlabel_loss = 1",
+       MODEL "task = segment\nnetworks = segmentation\nshapes = 4x24x24\nrate = 0.02\nlabel_loss = "
+             "1\nends_share = 0.3\nblotch_share = 0.3",
        TC_LOSS_LABELS, 1},
       {"/training/motion",
        MODEL "task = track\nnetworks = motion, refinement\nshapes = 4x32x32\nrate = "
@@ -197,6 +197,10 @@ int main(int argc, char **argv) {
              "0.1\nlabel_loss = 1\n"
              "pseudo_label_loss = 0.5",
        TC_LOSS_RECONSTRUCTION, 0.2},
+      {"/training/magnitudes",
+       MODEL "task = cascade\nnetworks = reconstruction\nshapes = 6x32x32\nrate = 0.02\n"
+             "acceleration = 4\nmagnitude_loss = 1\nsetback_loss = 1",
+       TC_LOSS_MAGNITUDE, 0.1},
       {"/training/paper",
        VARIANT("paper = 1\nreconstruction = 8, 8\nmotion = 8\nsegmentation = 8, 8\n") ALL_LOSSES
        "plain_losses = 1\nnetworks = reconstruction, motion, segmentation",
