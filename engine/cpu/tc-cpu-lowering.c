@@ -2,10 +2,18 @@
 
 #include <string.h>
 
+static gboolean is_remade(const TcLowering *lowering, const TcNode *node) {
+  return node->op == TC_OP_RESIZE && !node->params.transposed &&
+         node->inputs[0]->op != TC_OP_RESIZE && tc_node_bytes(node, 4) >= lowering->large_bytes;
+}
+
 static TcNode *add(const TcLowering *lowering, TcOp op, const TcNode *node) {
-  g_autofree TcNode **inputs = g_new(TcNode *, node->n_inputs);
-  for (int i = 0; i < node->n_inputs; i++)
-    inputs[i] = node->inputs[i] ? lowering->nodes[node->inputs[i]->id] : NULL;
+  g_autofree TcNode **inputs = g_new0(TcNode *, node->n_inputs);
+  for (int i = 0; i < node->n_inputs; i++) {
+    const TcNode *input = node->inputs[i];
+    if (input && !(inputs[i] = lowering->nodes[input->id]))
+      inputs[i] = add(lowering, input->op, input);
+  }
   return tc_graph_try_add(lowering->graph, op, inputs, node->n_inputs, &node->params, node->terms);
 }
 
@@ -34,19 +42,22 @@ static gboolean add_residuals(const TcLowering *lowering, TcNode *const *nodes, 
 
 static gboolean is_ready_residual(const TcLowering *lowering, const TcNode *node) {
   for (int i = 0; i < node->n_inputs; i++)
-    if (node->inputs[i] && !lowering->nodes[node->inputs[i]->id])
+    if (node->inputs[i] && !lowering->nodes[node->inputs[i]->id] &&
+        !is_remade(lowering, node->inputs[i]))
       return FALSE;
   return node->op == TC_OP_RESIDUAL;
 }
 
-gboolean tc_lowering_init(TcLowering *lowering, TcNode *const *outputs, int n_outputs) {
+gboolean tc_lowering_init(TcLowering *lowering, TcNode *const *outputs, int n_outputs,
+                          gsize large_bytes) {
   const TcGraph *graph = outputs[0]->graph;
-  *lowering = (TcLowering){tc_graph_new(), g_new0(TcNode *, graph->nodes->len)};
+  *lowering = (TcLowering){tc_graph_new(), g_new0(TcNode *, graph->nodes->len), large_bytes};
   g_autofree int *last_readers = tc_graph_find_last_readers(graph, outputs, n_outputs);
   g_autofree TcNode **needed = g_new(TcNode *, graph->nodes->len);
   int count = 0;
   for (guint id = 0; id < graph->nodes->len; id++)
-    if (last_readers[id] != TC_NOT_READ)
+    if (last_readers[id] == TC_READ_FOR_EVER ||
+        (last_readers[id] != TC_NOT_READ && !is_remade(lowering, graph->nodes->pdata[id])))
       needed[count++] = graph->nodes->pdata[id];
   for (int first = 0, end; first < count; first = end) {
     for (end = first; end < count && is_ready_residual(lowering, needed[end]);)

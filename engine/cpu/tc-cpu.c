@@ -150,7 +150,7 @@ static TcProgram *compile(TcBackend *backend, TcNode *const *outputs, int n_outp
                           GError **error) {
   const Cpu *cpu = (Cpu *)backend;
   TcLowering lowering;
-  if (!tc_lowering_init(&lowering, outputs, n_outputs)) {
+  if (!tc_lowering_init(&lowering, outputs, n_outputs, cpu->large_bytes)) {
     tc_lowering_clear(&lowering);
     g_set_error(error, TC_ERROR, TC_ERROR_TOO_LARGE, _("The scan is too large for the network"));
     return NULL;

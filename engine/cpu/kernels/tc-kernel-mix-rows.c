@@ -31,6 +31,7 @@ TC_INLINE void sum_block(void *out, gboolean bf16, const Source *sources, int n_
       for (int i = 0; i < count; i++)
         sum[i] += source->scale * ((const float *)source->row + first)[i];
   }
+  tc_prefetch((char *)out + first * (bf16 ? 2 : 4), count * (bf16 ? 2 : 4));
   if (bf16)
     for (int i = 0; i < count; i++)
       ((guint16 *)out + first)[i] = tc_narrow(sum[i]);
@@ -159,10 +160,13 @@ gboolean TC_KERNEL(mix_whole_rows)(const TcTask *task, int t, int y, float *scra
   if (!is_packing(task))
     return FALSE;
   int length = tc_row_length(task->out.shape);
+  char *out = tc_row(&task->out, t, y);
   for (int first = 0, end; first < task->node->n_inputs; first = end) {
     end = end_of_group(task->node, first);
     pack_group(task, first, end - first, t, y, (char *)scratch, scratch + length);
+    int part = length * size_of(&task->out) / task->node->n_inputs;
+    tc_prefetch(out + first * part, (end - first) * part);
   }
-  memcpy(tc_row(&task->out, t, y), scratch, (gsize)length * size_of(&task->out));
+  memcpy(out, scratch, (gsize)length * size_of(&task->out));
   return TRUE;
 }

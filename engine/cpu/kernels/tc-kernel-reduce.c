@@ -22,8 +22,10 @@ static void run(const TcTask *task, int item, float *scratch) {
   float *out = tc_row(&task->out, t, y);
   memset(out, 0, sizeof *out * tc_row_length(shape));
   if (task->node->params.axis == TC_FRAMES) {
-    for (int frame = 0; frame < in->shape.t; frame++)
+    for (int frame = 0; frame < in->shape.t; frame++) {
+      tc_prefetch_row(in, frame + 2, y);
       add(out, tc_load(in, frame, y, scratch), length);
+    }
   } else if (task->node->params.axis == TC_PIXELS) {
     float *columns = memset(scratch + length, 0, sizeof *scratch * length);
     for (int row = 0; row < in->shape.y; row++)

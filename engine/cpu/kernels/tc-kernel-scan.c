@@ -90,6 +90,8 @@ static Beat run_forward(const TcTask *task, int item, float *scratch) {
                by_step + 3 * all};
   for (int t = 0; t < steps; t++) {
     float *row = (float *)tc_load(&task->in[0], beat.first + t, beat.y, beat.row);
+    tc_prefetch_row(&task->in[0], beat.first + t + 1, beat.y);
+    tc_prefetch_row(&task->out, beat.first + t, beat.y);
     exchange(&beat, row, shape.c, t, beat.update, FALSE);
     exchange(&beat, row + beat.channels, shape.c, t, beat.candidate, FALSE);
   }

@@ -3,7 +3,12 @@
 #include "cpu/kernels/tc-rows.h"
 
 typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int Offset __attribute__((may_alias));
+
+#define JOIN(a, b)                                                                                 \
+  __builtin_shufflevector(*(const Four *)(a), *(const Four *)(b), 0, 1, 2, 3, 4, 5, 6, 7)
+#define ROWS_AHEAD 6 /* more than most points move */
 
 typedef struct {
   Offset *corner;       /* of each point's cell, in floats from the start of the frame */
@@ -41,9 +46,9 @@ static TcNeeds needs(const TcNode *node) {
                    .scratch_floats = 3 * field.x};
 }
 
-TC_INLINE void sample(float *restrict out, const float *restrict image, Points points, int count,
-                      int channels) {
-  for (int x = 0; x < count; x++) {
+TC_INLINE void sample(float *restrict out, const float *restrict image, Points points, int first,
+                      int count, int channels) {
+  for (int x = first; x < count; x++) {
     const float *upper = image + points.corner[x], *lower = upper + points.below;
     for (int c = 0; c < channels; c++) {
       int r = c + points.right;
@@ -54,28 +59,44 @@ TC_INLINE void sample(float *restrict out, const float *restrict image, Points p
   }
 }
 
+/* Four complex points at a time. Gives the number done. */
+static int sample_fours(float *restrict out, const float *restrict image, Points points, int y,
+                        int count) {
+  int x = 0;
+  for (; x + 4 <= count; x += 4) {
+    tc_prefetch(out + 2 * x, 1);
+    tc_prefetch(image + (y + ROWS_AHEAD) * points.below + 2 * x, 1);
+    Four across = *(const Four *)(points.across + x), down = *(const Four *)(points.down + x);
+    /* Of the even and the odd points: the values on their cells' sides, at their heights. */
+    Eight sides[] = {__builtin_shufflevector(down, down, 0, 0, 0, 0, 2, 2, 2, 2),
+                     __builtin_shufflevector(down, down, 1, 1, 1, 1, 3, 3, 3, 3)};
+    for (int i = 0; i < 2; i++) {
+      const float *a = image + points.corner[x + i], *b = image + points.corner[x + i + 2];
+      Eight upper = JOIN(a, b), lower = JOIN(a + points.below, b + points.below);
+      sides[i] = upper + sides[i] * (lower - upper);
+    }
+    Eight left = __builtin_shufflevector(sides[0], sides[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    Eight right = __builtin_shufflevector(sides[0], sides[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    *(Eight *)(out + 2 * x) =
+        left + __builtin_shufflevector(across, across, 0, 0, 1, 1, 2, 2, 3, 3) * (right - left);
+  }
+  return x;
+}
+
 static void run(const TcTask *task, int item, float *scratch) {
   TcShape shape = task->out.shape;
   int t = item / shape.y, y = item % shape.y;
   Points points = locate(task, t, y, scratch);
   const float *image = tc_row(&task->in[0], t, 0);
   float *restrict out = tc_row(&task->out, t, y);
-  if (points.right == 2) {
-    for (int x = 0; x < shape.x; x++) {
-      Four upper = *(const Four *)(image + points.corner[x]);
-      Four lower = *(const Four *)(image + points.corner[x] + points.below);
-      Four edge = upper + points.down[x] * (lower - upper);
-      Four value =
-          edge + points.across[x] * (__builtin_shufflevector(edge, edge, 2, 3, 2, 3) - edge);
-      memcpy(out + 2 * x, &value, 2 * sizeof *out);
-    }
-  } else if (shape.c == 1) {
-    sample(out, image, points, shape.x, 1);
-  } else if (shape.c == 4) {
-    sample(out, image, points, shape.x, 4);
-  } else {
-    sample(out, image, points, shape.x, shape.c);
-  }
+  if (points.right == 2)
+    sample(out, image, points, sample_fours(out, image, points, y, shape.x), shape.x, 2);
+  else if (shape.c == 1)
+    sample(out, image, points, 0, shape.x, 1);
+  else if (shape.c == 4)
+    sample(out, image, points, 0, shape.x, 4);
+  else
+    sample(out, image, points, 0, shape.x, shape.c);
 }
 
 TC_INLINE void scatter(float *image, const float *restrict gradient, Points points, int count,

@@ -38,6 +38,13 @@ TC_INLINE void tc_prefetch(const void *now, int bytes) {
     __builtin_prefetch((const char *)now + 4096 + at, 0, 2);
 }
 
+/* For work that goes from frame to frame. Past the last it does nothing. */
+static inline void tc_prefetch_row(const TcTensor *tensor, int t, int y) {
+  int bytes = t < tensor->shape.t ? tc_row_length(tensor->shape) * (tensor->bf16 ? 2 : 4) : 0;
+  for (int at = 0; at < bytes; at += 64)
+    __builtin_prefetch((const char *)tc_row(tensor, t, y) + at, 0, 2);
+}
+
 /* Round the beat. */
 static inline int tc_shift_frame(const TcTensor *tensor, int t, int dt) {
   return dt ? ((t + dt) % tensor->shape.t + tensor->shape.t) % tensor->shape.t : t;
