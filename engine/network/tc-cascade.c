@@ -278,7 +278,7 @@ static TcResult *read_result(const TcCascade *cascade, const TcSlice *slice, int
   result->confidence = tc_array_new(TC_U8, geometry->frames, geometry->ny, geometry->nx);
   const float *shares = tc_instance_read(cascade->compiled.instance, outputs->masks);
   TcMaskLimits limits =
-      tc_mask_limits(cascade->survey.lv_centre, tc_model_get_views(cascade->model)->box_mm);
+      tc_mask_limits(&cascade->survey, tc_model_get_views(cascade->model)->box_mm);
   tc_masks_decide(cascade->survey.found ? shares : NULL, &cascade->box, limits, result->labels,
                   result->confidence);
   return g_steal_pointer(&result);

@@ -7,8 +7,9 @@
 
 /* In ACDC's expert masks the LV is at most 12 mm from its axis, and has at least 160 mm². Of their
  * RVs, 99% have 50 mm². */
-TcMaskLimits tc_mask_limits(TcPoint axis, double box_mm) {
-  return (TcMaskLimits){axis, 30 / box_mm, 100 / (box_mm * box_mm), 40 / (box_mm * box_mm)};
+TcMaskLimits tc_mask_limits(const TcSurvey *survey, double box_mm) {
+  return (TcMaskLimits){survey->lv_centre, 30 / box_mm, 100 / (box_mm * box_mm),
+                        40 / (box_mm * box_mm), survey->starts_at_ed};
 }
 
 /* The part of a frame that may hold the heart. */
@@ -96,20 +97,26 @@ static void remove_far(const Patch *patch, guint lv, const TcView *box, TcMaskLi
       patch->labels[i] = TC_LABEL_NONE;
 }
 
-/* Readers count a basal slice if muscle surrounds half of the blood; else it is atrium or outflow
- * tract. Where the image ends, nothing is known. */
-static gboolean is_open(const Patch *patch) {
-  int balance = 0;
+/* A frame's LV. */
+typedef struct {
+  gboolean present;
+  int openness; /* the sides of its cavity's pixels that face no muscle, less those that do */
+} Ventricle;
+
+/* Where the image ends, nothing is known. */
+static Ventricle examine(const Patch *patch) {
+  Ventricle lv = {0};
   for (int i = 0; i < patch->nx * patch->ny; i++) {
+    lv.present |= patch->labels[i] == TC_LABEL_LV || patch->labels[i] == TC_LABEL_MYOCARDIUM;
     if (patch->labels[i] != TC_LABEL_LV)
       continue;
     Sides sides = sides_of(patch, i);
     for (int side = 0; side < 4; side++) {
       TcLabel beside = patch->labels[sides.at[side]];
-      balance += beside == TC_LABEL_MYOCARDIUM ? -1 : beside != TC_LABEL_LV;
+      lv.openness += beside == TC_LABEL_MYOCARDIUM ? -1 : beside != TC_LABEL_LV;
     }
   }
-  return balance > 0;
+  return lv;
 }
 
 static void decide_frame(const Patch *patch, const float *shares, const TcView *box,
@@ -132,8 +139,6 @@ static void decide_frame(const Patch *patch, const float *shares, const TcView *
   remove_far(patch, lv, box, limits);
   keep_largest(patch, lv, limits.least_lv * pixels_per_cell, TC_LABEL_NONE);
   keep_largest(patch, cavity, 0, TC_LABEL_MYOCARDIUM);
-  if (is_open(patch))
-    keep_largest(patch, lv, INFINITY, TC_LABEL_NONE);
   keep_largest(patch, rv, limits.least_rv * pixels_per_cell, TC_LABEL_NONE);
 }
 
@@ -156,12 +161,12 @@ static Patch find_patch(const float *shares, const TcView *box, int nx, int ny) 
   return patch;
 }
 
-static void write_frame(const float *shares, const TcView *box, TcMaskLimits limits, int frame,
-                        TcArray *labels, TcArray *confidence) {
+static Ventricle write_frame(const float *shares, const TcView *box, TcMaskLimits limits, int frame,
+                             TcArray *labels, TcArray *confidence) {
   int ny = labels->dims[1], nx = labels->dims[2];
   Patch patch = find_patch(shares, box, nx, ny);
   if (patch.nx <= 0 || patch.ny <= 0)
-    return;
+    return (Ventricle){0};
   int pixels = patch.nx * patch.ny;
   g_autofree float *patch_shares = patch.shares = g_new(float, pixels *TC_N_LABELS);
   g_autofree guint8 *patch_labels = patch.labels = g_new0(guint8, pixels);
@@ -175,6 +180,29 @@ static void write_frame(const float *shares, const TcView *box, TcMaskLimits lim
       confidence->u8[at] =
           (guint8)(G_MAXUINT8 * patch_shares[i * TC_N_LABELS + patch_labels[i]] + 0.5F);
     }
+  return examine(&patch);
+}
+
+/* Readers count a basal slice if muscle surrounds half of the blood; else it is atrium or outflow
+ * tract. A slice that passes over the beat as a whole keeps every frame. */
+static void reject_open(Ventricle *lvs, int frames) {
+  int openness = 0;
+  for (int t = 0; t < frames; t++)
+    openness += lvs[t].openness;
+  for (int t = 0; t < frames && openness > 0; t++)
+    lvs[t].present &= lvs[t].openness <= 0;
+}
+
+/* The ventricle is longest at ED, which is within a tenth of a beat of the start. What enters a
+ * slice after that and leaves again is the atrium, which follows the valve down. */
+static void reject_visitors(Ventricle *lvs, int frames) {
+  int near = MAX(frames / 10, 1);
+  for (int first = 0, end; first < frames; first = end + 1) {
+    for (end = first; end < frames && lvs[end].present;)
+      end++;
+    if (first > near && end <= frames - near)
+      memset(lvs + first, 0, sizeof *lvs * (end - first));
+  }
 }
 
 void tc_masks_decide(const float *shares, const TcView *box, TcMaskLimits limits, TcArray *labels,
@@ -183,8 +211,18 @@ void tc_masks_decide(const float *shares, const TcView *box, TcMaskLimits limits
   memset(confidence->u8, G_MAXUINT8, confidence->count);
   if (!shares)
     return;
+  int frames = labels->dims[0];
+  gsize stride = (gsize)box->nx * box->ny * TC_N_LABELS;
+  g_autofree Ventricle *seen = g_new(Ventricle, frames);
 #pragma omp parallel for schedule(dynamic)
-  for (int frame = 0; frame < labels->dims[0]; frame++)
-    write_frame(shares + (gsize)frame * box->nx * box->ny * TC_N_LABELS, box, limits, frame, labels,
-                confidence);
+  for (int t = 0; t < frames; t++)
+    seen[t] = write_frame(shares + t * stride, box, limits, t, labels, confidence);
+  g_autofree Ventricle *kept = g_memdup2(seen, sizeof *seen * frames);
+  reject_open(kept, frames);
+  if (limits.starts_at_ed)
+    reject_visitors(kept, frames);
+  limits.least_lv = INFINITY;
+  for (int t = 0; t < frames; t++)
+    if (seen[t].present && !kept[t].present)
+      write_frame(shares + t * stride, box, limits, t, labels, confidence);
 }

@@ -1,6 +1,7 @@
 /* From the segmentation network's probabilities to labels on the image's grid. */
 #pragma once
 
+#include "network/tc-survey.h"
 #include "network/tc-view.h"
 
 /* What a mask must be like to be kept. Lengths are in steps of the box. */
@@ -8,12 +9,13 @@ typedef struct {
   TcPoint axis;             /* on the image */
   float reach;              /* some of the LV lies this near to its axis */
   float least_lv, least_rv; /* areas; the LV's is with its wall */
+  gboolean starts_at_ed;
 } TcMaskLimits;
 
-TcMaskLimits tc_mask_limits(TcPoint axis, double box_mm);
+TcMaskLimits tc_mask_limits(const TcSurvey *survey, double box_mm);
 
 /* Fills U8 [frame][y][x] `labels` and `confidence` from [frame][box][box][TC_N_LABELS] `shares`.
  * With `shares` NULL there is no heart. Each frame keeps one piece of each ventricle, without
- * holes, and an LV only if muscle surrounds at least half of its cavity. */
+ * holes, and no LV that is likelier to be the atrium. */
 void tc_masks_decide(const float *shares, const TcView *box, TcMaskLimits limits, TcArray *labels,
                      TcArray *confidence);

@@ -82,7 +82,7 @@ static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *v
   int pixels = view->nx * view->ny;
   g_autofree float *total = g_new0(float, pixels), *outline = g_new0(float, pixels);
   g_autofree float *ventricle = g_new0(float, pixels);
-  double largest_lv = 0;
+  double largest_lv = 0, cavity[PHASES] = {0};
   for (int n = 0; n < views->dims[0]; n++) {
     int lv = 0;
     for (int i = 0; i < pixels; i++) {
@@ -93,6 +93,7 @@ static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *v
       gboolean in_lv = inside * (share[TC_LABEL_MYOCARDIUM] + share[TC_LABEL_LV]) > 0.8F;
       ventricle[i] += in_lv;
       lv += in_lv;
+      cavity[n % PHASES] += inside * share[TC_LABEL_LV];
     }
     largest_lv = MAX(largest_lv, lv * step_mm * step_mm);
   }
@@ -101,7 +102,7 @@ static TcSurvey weigh(const TcArray *views, const float *shares, const TcView *v
   for (int i = 0; i < pixels; i++)
     peak = total[i] > total[peak] ? i : peak;
 
-  TcSurvey survey = {FALSE, view->centre, view->centre};
+  TcSurvey survey = {FALSE, view->centre, view->centre, cavity[0] > 1.1 * cavity[1]};
   survey.found = largest_lv >= LEAST_LV_MM2 &&
                  find_centre(ventricle, view, step_mm, peak, &survey.lv_centre) &&
                  find_centre(outline, view, step_mm, peak, &survey.centre);

@@ -8,8 +8,9 @@
 
 typedef struct {
   gboolean found;
-  TcPoint centre;    /* of the ventricles' outline seen along the stack; else of the image */
-  TcPoint lv_centre; /* of the LV's wall and cavity */
+  TcPoint centre;        /* of the ventricles' outline seen along the stack; else of the image */
+  TcPoint lv_centre;     /* of the LV's wall and cavity */
+  gboolean starts_at_ed; /* or near it: the cavity is clearly smaller where ES should be */
 } TcSurvey;
 
 /* The little that the survey needs of one slice's F32 [frame][y][x] magnitudes. */

@@ -190,20 +190,20 @@ static void test_masks_keep_one_piece_of_each(void) {
                        "111.23232.1."
                        "....23332..."
                        ".3..22222...";
-  assert_cleaned((TcMaskLimits){{6, 2}, 3, 0, 0}, before,
+  assert_cleaned((TcMaskLimits){{6, 2}, 3, 0, 0, FALSE}, before,
                  "111.22222..."
                  "111.23332..."
                  "111.23332..."
                  "....23332..."
                  "....22222...");
   /* With the axis elsewhere, the LV is the stray pixel there and not the large ring. */
-  assert_cleaned((TcMaskLimits){{11, 0}, 1, 0, 0}, before,
+  assert_cleaned((TcMaskLimits){{11, 0}, 1, 0, 0, FALSE}, before,
                  "111.......2."
                  "111........."
                  "111........."
                  "............"
                  "............");
-  assert_cleaned((TcMaskLimits){{11, 0}, 1, 2, 10}, before,
+  assert_cleaned((TcMaskLimits){{11, 0}, 1, 2, 10, FALSE}, before,
                  "............"
                  "............"
                  "............"
@@ -212,7 +212,7 @@ static void test_masks_keep_one_piece_of_each(void) {
 }
 
 static void test_masks_need_a_wall_round_half_the_lv(void) {
-  const TcMaskLimits limits = {{6, 2}, 9, 0, 0};
+  const TcMaskLimits limits = {{6, 2}, 9, 0, 0, FALSE};
   const char *mostly_closed = "....2222...."
                               "..112333...."
                               "..112333...."
@@ -238,6 +238,56 @@ static void test_masks_need_a_wall_round_half_the_lv(void) {
                  "............");
 }
 
+/* Each letter is a frame: an LV that is closed (c) or open (o), or none. */
+static void assert_kept(gboolean starts_at_ed, const char *before, const char *after) {
+  int frames = (int)strlen(before);
+  g_autoptr(TcArray) shares = tc_array_new(TC_F32, frames, 9, 9, TC_N_LABELS);
+  for (int i = 0; i < frames * 81; i++) {
+    int ring = MAX(ABS(i % 9 - 4), ABS(i / 9 % 9 - 4));
+    TcLabel wall = before[i / 81] == 'c' ? TC_LABEL_MYOCARDIUM : TC_LABEL_NONE;
+    TcLabel label = before[i / 81] == '.' || ring > 2 ? TC_LABEL_NONE
+                    : ring < 2                        ? TC_LABEL_LV
+                                                      : wall;
+    shares->f32[i * TC_N_LABELS + label] = 1;
+  }
+  TcView box = {9, 9, {4, 4}, {1, 0}, {0, 1}};
+  g_autoptr(TcArray) labels = tc_array_new(TC_U8, frames, 9, 9);
+  g_autoptr(TcArray) confidence = tc_array_copy(labels);
+  tc_masks_decide(shares->f32, &box, (TcMaskLimits){{4, 4}, 9, 0, 0, starts_at_ed}, labels,
+                  confidence);
+  for (int t = 0; t < frames; t++) {
+    g_assert_cmpint(labels->u8[t * 81 + 40], ==, after[t] == '.' ? TC_LABEL_NONE : TC_LABEL_LV);
+    g_assert_cmpint(confidence->u8[t * 81 + 40], ==, before[t] == after[t] ? 255 : 0);
+  }
+}
+
+static void test_masks_tell_the_atrium_by_its_beat(void) {
+  assert_kept(TRUE, "cccoocccc", "cccoocccc");
+  assert_kept(TRUE, "coo....oo", "c........");
+  assert_kept(TRUE, "...cccccccccccccc...", "....................");
+  assert_kept(FALSE, "...cccccccccccccc...", "...cccccccccccccc...");
+  assert_kept(TRUE, "..ccc..c..cc...cccc.", "..ccc..........cccc.");
+  assert_kept(TRUE, ".c", ".c");
+}
+
+static void test_a_cine_may_start_at_any_phase(void) {
+  TcPhantom phantom = {110, 120, 1, 10};
+  TcGeometry geometry = tc_phantom_geometry(&phantom);
+  g_autoptr(TcResult) truth = tc_phantom_result(&phantom, 0);
+  g_autoptr(TcArray) magnitude = tc_array_magnitude(truth->images);
+  float bright = tc_quantile(magnitude->f32, magnitude->count, 0.99);
+  for (int start = 0; start <= 4; start += 4) {
+    g_autoptr(TcArray) images = tc_array_copy(magnitude);
+    for (gsize i = 0; i < images->count; i++)
+      images->f32[i] = magnitude->f32[(i + start * images->count / 10) % images->count] / bright;
+    g_autoptr(GPtrArray) sketches = g_ptr_array_new_with_free_func((GDestroyNotify)tc_array_unref);
+    g_ptr_array_add(sketches, tc_survey_sketch(model, &geometry, images));
+    TcSurvey survey;
+    g_assert_true(tc_survey(model, backend, &geometry, sketches, &survey, NULL));
+    g_assert_cmpint(survey.starts_at_ed, ==, start == 0);
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_autoptr(TcModel) shipped = model = tc_model_open(NULL, NULL);
@@ -252,5 +302,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/cascade/no-heart", test_no_heart_is_found_where_there_is_none);
   g_test_add_func("/masks/one-piece", test_masks_keep_one_piece_of_each);
   g_test_add_func("/masks/half-a-wall", test_masks_need_a_wall_round_half_the_lv);
+  g_test_add_func("/masks/atrium", test_masks_tell_the_atrium_by_its_beat);
+  g_test_add_func("/survey/start", test_a_cine_may_start_at_any_phase);
   return g_test_run();
 }
