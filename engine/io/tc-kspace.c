@@ -27,17 +27,20 @@ static gboolean survey_line(const TcArray *kspace, int ky, Coverage *coverage) {
     for (int i = 0; i < 2 * nx; i++)
       bits[i] |= line[i];
   }
+  /* Multiplying by a mask leaves negative zeros, so the sign bit does not count. */
+  guint32 any = 0;
+  for (int i = 0; i < 2 * nx; i++)
+    any |= bits[i] & G_MAXINT32;
+  if (!any)
+    return FALSE;
   int first = -1, last = -1;
   for (int kx = 0; kx < nx; kx++) {
-    /* Multiplying by a mask leaves negative zeros, so the sign bit does not count. */
     if (((bits[2 * kx] | bits[2 * kx + 1]) & G_MAXINT32) == 0)
       continue;
     first = first < 0 ? kx : first;
     last = kx;
     coverage->samples++;
   }
-  if (first < 0)
-    return FALSE;
   coverage->lines++;
   coverage->spanned += last - first + 1;
   coverage->first = MIN(coverage->first, first);

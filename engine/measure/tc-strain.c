@@ -51,20 +51,24 @@ typedef struct {
   double global, segments[TC_N_SEGMENTS];
 } Counts;
 
-static void add_pixel(TcStrain *strain, const Gauge *gauge, const TcMotion *motion, TcPoint pixel,
-                      int segment, float *folds) {
-  for (int frame = 0; frame < strain->frames; frame++) {
-    TcPoint lines[TC_N_STRAINS];
-    for (int kind = 0; kind < TC_N_STRAINS; kind++) {
-      lines[kind] = gauge_line(gauge, kind, motion, pixel, frame);
-      float value = strain_of(gauge, kind, lines[kind]);
-      strain->global[kind][frame] += value;
-      if (segment >= 0)
-        strain->segments[kind][segment][frame] += value;
-    }
-    TcPoint along = lines[TC_STRAIN_CIRCUMFERENTIAL], across = lines[TC_STRAIN_RADIAL];
-    folds[frame] += across.x * along.y - across.y * along.x <= 0;
+typedef struct {
+  Gauge gauge;
+  int segment; /* or -1 */
+} Pixel;
+
+/* Gives whether it is folded. */
+static gboolean add_pixel(TcStrain *strain, const Pixel *pixel, const TcMotion *motion,
+                          TcPoint size, int frame) {
+  TcPoint lines[TC_N_STRAINS];
+  for (int kind = 0; kind < TC_N_STRAINS; kind++) {
+    lines[kind] = gauge_line(&pixel->gauge, kind, motion, size, frame);
+    float value = strain_of(&pixel->gauge, kind, lines[kind]);
+    strain->global[kind][frame] += value;
+    if (pixel->segment >= 0)
+      strain->segments[kind][pixel->segment][frame] += value;
   }
+  TcPoint along = lines[TC_STRAIN_CIRCUMFERENTIAL], across = lines[TC_STRAIN_RADIAL];
+  return across.x * along.y - across.y * along.x <= 0;
 }
 
 static void add_slice(TcStrain *strain, Counts *counts, const TcHeart *heart,
@@ -73,23 +77,27 @@ static void add_slice(TcStrain *strain, Counts *counts, const TcHeart *heart,
   const TcMotion *motion = &heart->results[slice]->motion;
   const guint8 *labels = tc_heart_mask(heart, slice, ed_frame);
   TcBox box = tc_label_box(labels, heart->geometry.nx, heart->geometry.ny, 0);
-  float *folds = tc_array_at(strain->folded, slice);
-  int pixels = 0;
+  g_autoptr(GArray) pixels = g_array_new(FALSE, FALSE, sizeof(Pixel));
   for (int y = box.y; y < box.y + box.height; y++)
     for (int x = box.x; x < box.x + box.width; x++) {
       if (labels[y * heart->geometry.nx + x] != TC_LABEL_MYOCARDIUM)
         continue;
       TcPoint point = {x, y};
-      Gauge gauge = gauge_at(wall, motion, point, ed_frame);
-      int segment = tc_anatomy_segment(anatomy, slice, tc_wall_direction_deg(wall, point));
-      add_pixel(strain, &gauge, motion, wall->pixel, segment, folds);
-      pixels++;
-      if (segment >= 0)
-        counts->segments[segment]++;
+      Pixel pixel = {gauge_at(wall, motion, point, ed_frame),
+                     tc_anatomy_segment(anatomy, slice, tc_wall_direction_deg(wall, point))};
+      g_array_append_val(pixels, pixel);
+      if (pixel.segment >= 0)
+        counts->segments[pixel.segment]++;
     }
-  counts->global += pixels;
-  for (int frame = 0; frame < strain->frames; frame++)
-    folds[frame] *= 100.0F / MAX(pixels, 1);
+  counts->global += pixels->len;
+  float *folds = tc_array_at(strain->folded, slice);
+#pragma omp parallel for
+  for (int frame = 0; frame < strain->frames; frame++) {
+    int folded = 0;
+    for (guint i = 0; i < pixels->len; i++)
+      folded += add_pixel(strain, &g_array_index(pixels, Pixel, i), motion, wall->pixel, frame);
+    folds[frame] = 100.0F * folded / MAX(pixels->len, 1);
+  }
 }
 
 static void take_mean(double *curve, int frames, double count) {

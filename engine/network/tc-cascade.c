@@ -195,6 +195,7 @@ static TcArray *first_look(TcCascade *cascade, int z, GError **error) {
   const TcNode *node = cascade->compiled.view_shared;
   const float *padded = tc_instance_read(cascade->compiled.instance, node);
   TcArray *magnitude = tc_array_new(TC_F32, size->frames, size->ny, size->nx);
+#pragma omp parallel for
   for (gsize row = 0; row < (gsize)size->frames * size->ny; row++) {
     gsize from = row / size->ny * node->shape.y + first_row_of(cascade, slice) + row % size->ny;
     memcpy(magnitude->f32 + row * size->nx, padded + from * node->shape.x,

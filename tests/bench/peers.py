@@ -46,13 +46,17 @@ def time_slice(name: str, source: Path) -> float:
     return seconds / SLICES
 
 
-def time_convolutions(source: Path) -> float:
-    """For a slice."""
+def time_convolutions(source: Path) -> tuple[float, float]:
+    """A slice's time and that of its convolutions, in one run, as a machine's speed drifts."""
+    study = source.with_name("profiled.h5")
+    study.unlink(missing_ok=True)
+    start = time.perf_counter()
     profile = subprocess.run(
-        [TRICINE, "run", source, "-o", source.with_name("profiled.h5"), "--device", "cpu",
-         "--spacing", "1.33,1.33,10", "--profile"], check=True, capture_output=True, text=True)
-    return sum(float(line.split()[3]) for line in profile.stderr.splitlines()
-               if line.startswith("conv ")) / 1000 / SLICES
+        [TRICINE, "run", source, "-o", study, "--device", "cpu", "--spacing", "1.33,1.33,10",
+         "--profile"], check=True, capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    return seconds / SLICES, sum(float(line.split()[3]) for line in profile.stderr.splitlines()
+                                 if line.startswith("conv ")) / 1000 / SLICES
 
 
 def undersample(images: np.ndarray, coils: int) -> np.ndarray:
@@ -78,8 +82,8 @@ def time_commands(folder: Path) -> np.ndarray:
     images = voxels(folder / "phantom" / "cine.nii.gz")
     one_coil = write_cfl(folder / "one.cfl", undersample(images, 1))
     ours = time_slice("one coil", one_coil)
-    seconds = time_convolutions(one_coil)
-    row("Its convolutions alone", f"{seconds:.2f} s a slice: {ours / seconds:.2f}x")
+    whole, seconds = min(time_convolutions(one_coil) for _ in range(3))
+    row("Its convolutions alone", f"{seconds:.2f} s a slice: {whole / seconds:.2f}x")
     for command, output in (("export", "export"), ("report", "report.pdf")):
         seconds, _ = timed(TRICINE, command, folder / "study.h5", "-o", folder / output)
         row(f"`{command}`", f"{seconds:.2f} s")

@@ -66,6 +66,8 @@ static void copy_runs(void *to, int to_step, const void *from, int from_step, in
     copy_sized(to, to_step, from, from_step, count, 16);
   else if (bytes == 128)
     copy_sized(to, to_step, from, from_step, count, 128);
+  else if (bytes == 192)
+    copy_sized(to, to_step, from, from_step, count, 192);
   else
     copy_sized(to, to_step, from, from_step, count, bytes);
 }
@@ -161,6 +163,10 @@ gboolean TC_KERNEL(mix_whole_rows)(const TcTask *task, int t, int y, float *scra
     return FALSE;
   int length = tc_row_length(task->out.shape);
   char *out = tc_row(&task->out, t, y);
+  if (task->node->n_inputs == 1) { /* two passes over the row, where several terms take many */
+    pack_group(task, 0, 1, t, y, out, scratch);
+    return TRUE;
+  }
   for (int first = 0, end; first < task->node->n_inputs; first = end) {
     end = end_of_group(task->node, first);
     pack_group(task, first, end - first, t, y, (char *)scratch, scratch + length);

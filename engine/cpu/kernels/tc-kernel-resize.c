@@ -20,7 +20,16 @@ TC_INLINE void stretch(float *restrict fine, const float *restrict coarse, int p
     fine[i] = coarse[i % channels];
     fine[(pixels * factor - rim) * channels + i] = coarse[(pixels - 1) * channels + i % channels];
   }
-  for (gssize x = 0; x < pixels - 1; x++)
+  gssize x = 0;
+  for (; channels == 2 && factor == 4 && x < pixels - 1; x++) { /* a field, for every warp */
+    typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
+    typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
+    Four pair = *(const Four *)(coarse + 2 * x);
+    Eight left = __builtin_shufflevector(pair, pair, 0, 1, 0, 1, 0, 1, 0, 1);
+    Eight right = __builtin_shufflevector(pair, pair, 2, 3, 2, 3, 2, 3, 2, 3);
+    *(Eight *)(fine + 4 + 8 * x) = left + (Eight){1, 1, 3, 3, 5, 5, 7, 7} / 8 * (right - left);
+  }
+  for (; x < pixels - 1; x++)
     for (int phase = 0; phase < factor; phase++)
       for (int c = 0; c < channels; c++) {
         float left = coarse[x * channels + c], right = coarse[(x + 1) * channels + c];
@@ -52,17 +61,19 @@ TC_INLINE void squeeze(float *restrict coarse, float *restrict fine, int pixels,
 static void enlarge(const TcTask *task, int t, int y, float *scratch) {
   TcShape coarse = task->in[0].shape;
   int factor = task->node->params.size, length = tc_row_length(coarse);
-  memset(scratch, 0, sizeof *scratch * length);
-  for (int row = MAX(y / factor - 1, 0); row < MIN(y / factor + 2, coarse.y); row++)
-    add_scaled(scratch, task->node->params.scale * row_weight(y, row, coarse.y, factor),
-               tc_row(&task->in[0], t, row), length);
+  float place = CLAMP((y + 0.5F) / factor - 0.5F, 0, coarse.y - 1), down = place - (int)place;
+  const float *upper = tc_row(&task->in[0], t, (int)place),
+              *lower = down > 0 ? upper + length : upper;
+  float *restrict between = scratch, scale = task->node->params.scale;
+  for (int i = 0; i < length; i++)
+    between[i] = scale * (upper[i] + down * (lower[i] - upper[i]));
   float *out = tc_row(&task->out, t, y);
   if (coarse.c == 2 && factor == 4)
-    stretch(out, scratch, coarse.x, 2, 4);
+    stretch(out, between, coarse.x, 2, 4);
   else if (coarse.c == 2 && factor == 2)
-    stretch(out, scratch, coarse.x, 2, 2);
+    stretch(out, between, coarse.x, 2, 2);
   else
-    stretch(out, scratch, coarse.x, coarse.c, factor);
+    stretch(out, between, coarse.x, coarse.c, factor);
 }
 
 static void shrink(const TcTask *task, int t, int y, float *scratch) {
