@@ -5,8 +5,6 @@
 #include "study/tc-files.h"
 #include "study/tc-study-private.h"
 
-#include <glib/gi18n.h>
-
 typedef struct {
   const TcPipeline *pipeline;
   TcScan *scan;
