@@ -28,7 +28,7 @@ static int frames_alone(const TcNode *node) {
 
 static gboolean reads_other_frames(const TcNode *node, int input) {
   if (node->op == TC_OP_MISFIT || node->op == TC_OP_SPREAD)
-    return input < 3 && node->inputs[input];
+    return input < 2 || (input == 2 && node->inputs[2]); /* the lines may be absent */
   return node->terms && node->terms[input].dt != 0;
 }
 
