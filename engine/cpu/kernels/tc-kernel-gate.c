@@ -6,14 +6,13 @@ enum {
 
 TC_INLINE void sum_groups(float *restrict out, const float *restrict in, int pixels, int groups,
                           int size) {
-  typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
   for (int x = 0; x < pixels; x++, in += groups * size, out += size) {
     int i = 0;
     for (; i + 8 <= size; i += 8) {
-      Eight sum = {0};
+      TcEight sum = {0};
       for (int group = 0; group < groups; group++)
-        sum += *(const Eight *)(in + group * size + i);
-      *(Eight *)(out + i) = sum;
+        sum += *(const TcEight *)(in + group * size + i);
+      *(TcEight *)(out + i) = sum;
     }
     for (; i < size; i++) {
       out[i] = 0;

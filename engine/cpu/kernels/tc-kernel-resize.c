@@ -2,9 +2,14 @@
  * `factor` fine ones, and half as many lie beyond the first and the last centre. */
 #include "cpu/kernels/tc-rows.h"
 
+/* Where fine row `fine` lies among `rows` coarse ones. */
+static float place_of(int fine, int rows, int factor) {
+  return CLAMP((fine + 0.5F) / factor - 0.5F, 0, rows - 1);
+}
+
 /* The share of coarse row `coarse`, of `rows`, in fine row `fine`. */
 static float row_weight(int fine, int coarse, int rows, int factor) {
-  float distance = CLAMP((fine + 0.5F) / factor - 0.5F, 0, rows - 1) - coarse;
+  float distance = place_of(fine, rows, factor) - coarse;
   return MAX(1 - ABS(distance), 0);
 }
 
@@ -22,12 +27,10 @@ TC_INLINE void stretch(float *restrict fine, const float *restrict coarse, int p
   }
   gssize x = 0;
   for (; channels == 2 && factor == 4 && x < pixels - 1; x++) { /* a field, for every warp */
-    typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
-    typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
-    Four pair = *(const Four *)(coarse + 2 * x);
-    Eight left = __builtin_shufflevector(pair, pair, 0, 1, 0, 1, 0, 1, 0, 1);
-    Eight right = __builtin_shufflevector(pair, pair, 2, 3, 2, 3, 2, 3, 2, 3);
-    *(Eight *)(fine + 4 + 8 * x) = left + (Eight){1, 1, 3, 3, 5, 5, 7, 7} / 8 * (right - left);
+    TcFour pair = *(const TcFour *)(coarse + 2 * x);
+    TcEight left = __builtin_shufflevector(pair, pair, 0, 1, 0, 1, 0, 1, 0, 1);
+    TcEight right = __builtin_shufflevector(pair, pair, 2, 3, 2, 3, 2, 3, 2, 3);
+    *(TcEight *)(fine + 4 + 8 * x) = left + (TcEight){1, 1, 3, 3, 5, 5, 7, 7} / 8 * (right - left);
   }
   for (; x < pixels - 1; x++)
     for (int phase = 0; phase < factor; phase++)
@@ -61,7 +64,7 @@ TC_INLINE void squeeze(float *restrict coarse, float *restrict fine, int pixels,
 static void enlarge(const TcTask *task, int t, int y, float *scratch) {
   TcShape coarse = task->in[0].shape;
   int factor = task->node->params.size, length = tc_row_length(coarse);
-  float place = CLAMP((y + 0.5F) / factor - 0.5F, 0, coarse.y - 1), down = place - (int)place;
+  float place = place_of(y, coarse.y, factor), down = place - (int)place;
   const float *upper = tc_row(&task->in[0], t, (int)place),
               *lower = down > 0 ? upper + length : upper;
   float *restrict between = scratch, scale = task->node->params.scale;

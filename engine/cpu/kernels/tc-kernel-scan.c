@@ -24,7 +24,6 @@ static TcNeeds needs(const TcNode *node) {
  * the steps. */
 TC_INLINE void exchange(const Beat *beat, float *row, int stride, int t, float *steps,
                         gboolean to_row) {
-  typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
   int half = beat->channels / 2;
   for (int backwards = 0; backwards < 2; backwards++) {
     float *step = steps + (gsize)(backwards ? beat->steps - 1 - t : t) * beat->length;
@@ -34,7 +33,7 @@ TC_INLINE void exchange(const Beat *beat, float *row, int stride, int t, float *
       float *to = to_row ? a : b, *from = to_row ? b : a;
       int c = 0;
       for (; c + 4 <= half; c += 4)
-        *(Four *)(to + c) = *(Four *)(from + c);
+        *(TcFour *)(to + c) = *(TcFour *)(from + c);
       for (; c < half; c++)
         to[c] = from[c];
     }

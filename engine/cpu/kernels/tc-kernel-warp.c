@@ -2,12 +2,10 @@
  * never starts on the last column, so the two complex pixels of its edge are one vector. */
 #include "cpu/kernels/tc-rows.h"
 
-typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
-typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int Offset __attribute__((may_alias));
 
 #define JOIN(a, b)                                                                                 \
-  __builtin_shufflevector(*(const Four *)(a), *(const Four *)(b), 0, 1, 2, 3, 4, 5, 6, 7)
+  __builtin_shufflevector(*(const TcFour *)(a), *(const TcFour *)(b), 0, 1, 2, 3, 4, 5, 6, 7)
 #define ROWS_AHEAD 6 /* more than most points move */
 
 typedef struct {
@@ -59,25 +57,25 @@ TC_INLINE void sample(float *restrict out, const float *restrict image, Points p
   }
 }
 
-/* Four complex points at a time. Gives the number done. */
+/* TcFour complex points at a time. Gives the number done. */
 static int sample_fours(float *restrict out, const float *restrict image, Points points, int y,
                         int count) {
   int x = 0;
   for (; x + 4 <= count; x += 4) {
     tc_prefetch(out + 2 * x, 1);
     tc_prefetch(image + (y + ROWS_AHEAD) * points.below + 2 * x, 1);
-    Four across = *(const Four *)(points.across + x), down = *(const Four *)(points.down + x);
+    TcFour across = *(const TcFour *)(points.across + x), down = *(const TcFour *)(points.down + x);
     /* Of the even and the odd points: the values on their cells' sides, at their heights. */
-    Eight sides[] = {__builtin_shufflevector(down, down, 0, 0, 0, 0, 2, 2, 2, 2),
-                     __builtin_shufflevector(down, down, 1, 1, 1, 1, 3, 3, 3, 3)};
+    TcEight sides[] = {__builtin_shufflevector(down, down, 0, 0, 0, 0, 2, 2, 2, 2),
+                       __builtin_shufflevector(down, down, 1, 1, 1, 1, 3, 3, 3, 3)};
     for (int i = 0; i < 2; i++) {
       const float *a = image + points.corner[x + i], *b = image + points.corner[x + i + 2];
-      Eight upper = JOIN(a, b), lower = JOIN(a + points.below, b + points.below);
+      TcEight upper = JOIN(a, b), lower = JOIN(a + points.below, b + points.below);
       sides[i] = upper + sides[i] * (lower - upper);
     }
-    Eight left = __builtin_shufflevector(sides[0], sides[1], 0, 1, 8, 9, 4, 5, 12, 13);
-    Eight right = __builtin_shufflevector(sides[0], sides[1], 2, 3, 10, 11, 6, 7, 14, 15);
-    *(Eight *)(out + 2 * x) =
+    TcEight left = __builtin_shufflevector(sides[0], sides[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    TcEight right = __builtin_shufflevector(sides[0], sides[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    *(TcEight *)(out + 2 * x) =
         left + __builtin_shufflevector(across, across, 0, 0, 1, 1, 2, 2, 3, 3) * (right - left);
   }
   return x;
@@ -105,11 +103,11 @@ TC_INLINE void scatter(float *image, const float *restrict gradient, Points poin
     float *upper = image + points.corner[x], *lower = upper + points.below;
     float across = points.across[x], down = points.down[x];
     if (channels == 2 && points.right) {
-      Four edge =
-          (Four){gradient[2 * x], gradient[2 * x + 1], gradient[2 * x], gradient[2 * x + 1]} *
-          (Four){1 - across, 1 - across, across, across};
-      *(Four *)upper += (1 - down) * edge;
-      *(Four *)lower += down * edge;
+      TcFour edge =
+          (TcFour){gradient[2 * x], gradient[2 * x + 1], gradient[2 * x], gradient[2 * x + 1]} *
+          (TcFour){1 - across, 1 - across, across, across};
+      *(TcFour *)upper += (1 - down) * edge;
+      *(TcFour *)lower += down * edge;
       continue;
     }
     for (int c = 0; c < channels; c++) {

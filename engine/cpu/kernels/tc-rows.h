@@ -21,6 +21,10 @@ gboolean TC_KERNEL(mix_whole_rows)(const TcTask *task, int t, int y, float *scra
 /* For a function that is specialised by its constant arguments. */
 #define TC_INLINE static inline __attribute__((always_inline))
 
+/* Vectors that may lie anywhere in a row. */
+typedef float TcFour __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float TcEight __attribute__((vector_size(32), aligned(4), may_alias));
+
 static inline int tc_row_length(TcShape shape) {
   return shape.x * shape.c;
 }
