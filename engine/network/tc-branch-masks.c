@@ -29,6 +29,18 @@ TcNode *tc_branch_segment(const TcLayers *layers, TcNode *view, const TcWidths *
   return tc_branch_classify(layers, tc_layers_unet(layers, x, widths, recurrent));
 }
 
+TcNode *tc_branch_look_again(const TcLayers *layers, TcNode *view, const TcWidths *widths,
+                             TcNode *mirror, TcNode *shares) {
+  TcPart swapped[4]; /* the neighbours change places too */
+  for (int c = 0; c < 4; c++)
+    swapped[c] =
+        (TcPart){view, {.scale = 1, .from = (int[]){0, 2, 1, 3}[c], .to = c, .channels = 1}};
+  view = tc_warp(tc_mix(swapped, 4, (TcParams){0}), mirror);
+  TcNode *second = tc_warp(tc_branch_segment(layers, view, widths, TRUE), mirror);
+  TcPart mean[] = {tc_part(shares, 0.5F, 0, TC_PLAIN), tc_part(second, 0.5F, 0, TC_PLAIN)};
+  return tc_mix(mean, 2, (TcParams){0});
+}
+
 TcNode *tc_branch_classify(const TcLayers *layers, TcNode *features) {
   float mostly_background[4 * TC_N_LABELS] = {0};
   for (int pixel = 0; pixel < 4; pixel++)

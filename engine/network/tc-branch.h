@@ -65,5 +65,9 @@ TcNode *tc_branch_view(TcNode *magnitude, TcNode *box, TcNode *context, gboolean
 TcNode *tc_branch_segment(const TcLayers *layers, TcNode *view, const TcWidths *widths,
                           gboolean recurrent);
 
-/* Likewise from features, on a grid twice as fine as theirs. */
+/* The mean of `shares` and of what the same network finds in the view's mirror image. */
+TcNode *tc_branch_look_again(const TcLayers *layers, TcNode *view, const TcWidths *widths,
+                             TcNode *mirror, TcNode *shares);
+
+/* Shares from features, on a grid twice as fine as theirs. */
 TcNode *tc_branch_classify(const TcLayers *layers, TcNode *features);

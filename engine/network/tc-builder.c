@@ -13,7 +13,7 @@ typedef struct {
   const TcArchitecture *architecture;
   TcWeights *weights;
   TcEncoding encoding;
-  TcNode *box, *unbox, *context;
+  TcNode *box, *unbox, *mirror, *context;
   TcNode *first, *level;
 
   /* As the last iteration left them. */
@@ -61,6 +61,19 @@ static void set_images(Builder *builder, TcNode *images, int iteration) {
   builder->magnitude = tc_branch_magnitude(builder->images);
 }
 
+static TcNode *segment(const Builder *builder, int iteration) {
+  const TcArchitecture *architecture = builder->architecture;
+  TcNode *view =
+      tc_branch_view(builder->magnitude, builder->box, builder->context, !architecture->paper);
+  TcLayers layers = layers_of(builder, "segmentation", 0);
+  TcNode *shares = tc_branch_segment(&layers, tc_node_name(view, "view.%d", iteration),
+                                     &architecture->segmentation, TRUE);
+  if (!architecture->mirrored)
+    return shares;
+  return tc_branch_look_again(&layers, view, &architecture->segmentation, builder->mirror,
+                              tc_node_name(shares, "unmirrored_masks.%d", iteration));
+}
+
 static void iterate_separately(Builder *builder, int iteration) {
   const TcArchitecture *architecture = builder->architecture;
   if ((iteration - 1) % architecture->motion_every == 0) {
@@ -72,13 +85,8 @@ static void iterate_separately(Builder *builder, int iteration) {
     set_images(builder, reconstruct(builder, iteration), iteration);
   else
     tc_node_name(builder->warps.first_augmented, "augmented.%d", iteration);
-  if (architecture->reconstruction.levels > 0 || !builder->masks) {
-    TcNode *view =
-        tc_branch_view(builder->magnitude, builder->box, builder->context, !architecture->paper);
-    TcLayers layers = layers_of(builder, "segmentation", 0);
-    builder->masks = tc_branch_segment(&layers, tc_node_name(view, "view.%d", iteration),
-                                       &architecture->segmentation, TRUE);
-  }
+  if (architecture->reconstruction.levels > 0 || !builder->masks)
+    builder->masks = segment(builder, iteration);
 }
 
 /* One encoder sees what the three would, and each branch has a decoder of its own. */
@@ -175,6 +183,7 @@ TcModel *tc_build_model(const TcArchitecture *architecture) {
   builder.encoding.lines = input(graph, "lines", (TcShape){1, SIDE, SIDE, 2});
   builder.box = input(graph, "box", (TcShape){1, SIDE, SIDE, 2});
   builder.unbox = input(graph, "unbox", (TcShape){1, SIDE / 2, SIDE / 2, 2});
+  builder.mirror = input(graph, "mirror", (TcShape){1, SIDE, SIDE, 2});
   builder.context = input(graph, "context", (TcShape){FRAMES, SIDE, SIDE, 3});
   build_cascade(&builder);
 

@@ -6,12 +6,13 @@
 
 typedef struct {
   int iterations;
-  int motion_every; /* motion is updated in the first iteration, and then this often */
-  int coil_steps;   /* of data consistency after each iteration, where there are several coils */
-  int refinements;  /* updates of the last iteration's motion that also see its masks */
-  int polishes;     /* steps after those that only align the masks */
-  gboolean untied;  /* each iteration has its own kernels for reconstruction and motion */
-  gboolean paper;   /* only the paper's inputs and outputs, from a zero-filled start */
+  int motion_every;  /* motion is updated in the first iteration, and then this often */
+  int coil_steps;    /* of data consistency after each iteration, where there are several coils */
+  int refinements;   /* updates of the last iteration's motion that also see its masks */
+  int polishes;      /* steps after those that only align the masks */
+  gboolean untied;   /* each iteration has its own kernels for reconstruction and motion */
+  gboolean mirrored; /* masks are the mean of two looks, one of them in a mirror */
+  gboolean paper;    /* only the paper's inputs and outputs, from a zero-filled start */
   TcWidths reconstruction; /* with no levels, the images stay as they start */
   TcWidths motion, segmentation, refinement, locator;
   TcWidths encoder; /* with two levels or more, one for all three; they are then only decoders */

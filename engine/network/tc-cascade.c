@@ -112,11 +112,7 @@ static void add_box_inputs(const TcCascade *cascade, int z, const TcSlice *slice
     }
   box.centre.y += first_row_of(cascade, slice);
   tc_inputs_set(inputs, context, "context");
-  tc_inputs_set(inputs, tc_view_field(&box), "box");
-  tc_inputs_set(
-      inputs,
-      tc_view_return_field(&box, tc_padded(geometry->nx), tc_padded(rows_of(cascade, slice))),
-      "unbox");
+  tc_inputs_set_box(inputs, &box, tc_padded(geometry->nx), tc_padded(rows_of(cascade, slice)));
 }
 
 static TcNode *request(TcInstance *instance, GPtrArray *all, TcShape shape, const char *name,

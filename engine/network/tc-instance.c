@@ -45,6 +45,13 @@ void tc_inputs_set_cine(TcInputs *inputs, const TcModel *model, TcArray *magnitu
     tc_inputs_set(inputs, i ? tc_array_ref(magnitude) : magnitude, "magnitude.%d", i);
 }
 
+void tc_inputs_set_box(TcInputs *inputs, const TcView *box, int nx, int ny) {
+  TcView mirror = {box->nx, box->ny, {(box->nx - 1) / 2.F, (box->ny - 1) / 2.F}, {0, -1}, {-1, 0}};
+  tc_inputs_set(inputs, tc_view_field(box), "box");
+  tc_inputs_set(inputs, tc_view_field(&mirror), "mirror");
+  tc_inputs_set(inputs, tc_view_return_field(box, nx, ny), "unbox");
+}
+
 static GList *sorted_names(TcInputs *inputs) {
   return g_list_sort(g_hash_table_get_keys(inputs), (GCompareFunc)strcmp);
 }

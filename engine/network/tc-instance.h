@@ -8,6 +8,7 @@
 #include "graph/tc-backend.h"
 #include "mri/tc-acquisition.h"
 #include "network/tc-model.h"
+#include "network/tc-view.h"
 #include "network/tc-weights.h"
 
 /* Names, and for each an F32 TcArray of rank 4. */
@@ -22,6 +23,9 @@ void tc_inputs_set(TcInputs *inputs, TcArray *array, const char *format, ...) G_
  * the images of every iteration. */
 void tc_inputs_set_acquisition(TcInputs *inputs, const TcAcquisition *acquisition);
 void tc_inputs_set_cine(TcInputs *inputs, const TcModel *model, TcArray *magnitude);
+
+/* The fields between the box round the heart, its mirror image, and padded images of nx by ny. */
+void tc_inputs_set_box(TcInputs *inputs, const TcView *box, int nx, int ny);
 
 /* Equal for inputs that can share an instance. */
 char *tc_inputs_describe(TcInputs *inputs);

@@ -105,6 +105,15 @@ static gboolean find_motion(const Truth *truth, int iteration, TcTransform *moti
   return motion->velocity && motion->to_frame && motion->to_template;
 }
 
+/* Samples come in every orientation, so a second look would only double the cost. */
+static TcNode *find_shares(const Truth *truth, TcShape shape, int iteration) {
+  if (truth->stage->task == TC_TASK_LOCATE)
+    return tc_instance_expect(truth->instance, shape, "heart");
+  const char *prefix =
+      tc_instance_has(truth->instance, "unmirrored_masks.%d", iteration) ? "unmirrored_" : "";
+  return tc_instance_expect(truth->instance, shape, "%smasks.%d", prefix, iteration);
+}
+
 static TcNode *image_loss(const Truth *truth, TcNode *wanted, const char *name, int iteration) {
   g_assert(wanted); /* a recipe gives a stage only the losses of its task */
   TcNode *images = tc_instance_expect(truth->instance, wanted->shape, "%s.%d", name, iteration);
@@ -138,8 +147,7 @@ static TcNode *loss_of(const Truth *truth, TcLoss loss, int iteration, TcNode *b
   if (loss == TC_LOSS_LABELS || loss == TC_LOSS_PSEUDO_LABELS) {
     TcNode *labels = loss == TC_LOSS_LABELS ? truth->labels : truth->pseudo_labels;
     g_assert(labels);
-    const char *name = truth->stage->task == TC_TASK_LOCATE ? "heart" : "masks.%d";
-    TcNode *shares = tc_instance_expect(truth->instance, labels->shape, name, iteration);
+    TcNode *shares = find_shares(truth, labels->shape, iteration);
     return shares ? label_loss(truth, shares, labels) : NULL;
   }
   TcTransform motion;

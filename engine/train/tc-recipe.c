@@ -89,8 +89,10 @@ static void read_branches(Reader *reader, TcArchitecture *architecture) {
   }
   architecture->motion_every = (int)read_number(reader, "motion_every", 1, 32, 1);
   architecture->paper = read_flag(reader, "paper");
-  if (has_key(reader, "reconstruction"))
+  if (has_key(reader, "reconstruction")) {
     architecture->reconstruction = read_widths(reader, "reconstruction");
+    architecture->mirrored = read_flag(reader, "mirrored");
+  }
   architecture->motion = read_widths(reader, "motion");
   architecture->segmentation = read_widths(reader, "segmentation");
 }

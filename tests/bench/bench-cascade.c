@@ -37,8 +37,7 @@ static TcInputs *make_inputs(const TcModel *model, int frames, int ny, int nx) {
   TcInputs *inputs = tc_inputs_new();
   tc_inputs_set_acquisition(inputs, acquisition);
   tc_inputs_set(inputs, context, "context");
-  tc_inputs_set(inputs, tc_view_field(&box), "box");
-  tc_inputs_set(inputs, tc_view_return_field(&box, nx, ny), "unbox");
+  tc_inputs_set_box(inputs, &box, nx, ny);
   return inputs;
 }
 
