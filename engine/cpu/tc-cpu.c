@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 
 enum {
-  LARGE_TENSOR = 6 << 20, /* bytes; a few of them overflow the last cache */
+  LARGE_TENSOR = 1 << 20, /* bytes; a few of them overflow the last cache */
   SMALL_TENSOR = 8192,    /* elements; not worth waking a thread for */
 };
 

@@ -29,22 +29,47 @@ static gsize bytes_of(const TcSlice *slice) {
                      : tc_array_bytes(slice->images);
 }
 
+static gboolean prepare(const TcStack *stack, int slice, GError **error) {
+  TcSlice *wanted = &stack->slices[slice];
+  g_autoptr(TcLines) lines = NULL;
+  gboolean read;
+#pragma omp critical(tc_stack_read)
+  read = stack->read(stack->data, slice, &lines, &wanted->images, error);
+  if (!read)
+    return FALSE;
+  if (lines && tc_lines_are_full(lines))
+    wanted->images = tc_reconstruct_full(lines, stack->ny);
+  else if (lines)
+    wanted->acquisition = tc_acquisition_new(lines, 0);
+  return TRUE;
+}
+
+/* Side by side, as many slices from `first` as there is room for if each takes `bytes`. One that
+ * fails is read again when it is wanted, and gives its error then. */
+static void prepare_ahead(TcStack *stack, int first, gsize bytes) {
+  int end = (int)MIN((gsize)stack->count, first + (MOST_KEPT_BYTES - stack->kept_bytes) / bytes);
+  gsize added = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : added) if (end > first + 1)
+  for (int slice = first; slice < end; slice++)
+    if (prepare(stack, slice, NULL))
+      added += bytes_of(&stack->slices[slice]);
+  stack->kept_bytes += added;
+}
+
 const TcSlice *tc_stack_get(TcStack *stack, int slice, GError **error) {
   TcSlice *wanted = &stack->slices[slice];
   if (wanted->acquisition || wanted->images)
     return wanted;
   g_clear_pointer(&stack->passing, clear_slice);
-  g_autoptr(TcLines) lines = NULL;
-  if (!stack->read(stack->data, slice, &lines, &wanted->images, error))
+  if (!prepare(stack, slice, error))
     return NULL;
-  if (lines && tc_lines_are_full(lines))
-    wanted->images = tc_reconstruct_full(lines, stack->ny);
-  else if (lines)
-    wanted->acquisition = tc_acquisition_new(lines, 0);
-  if (stack->kept_bytes + bytes_of(wanted) > MOST_KEPT_BYTES)
+  gsize bytes = bytes_of(wanted);
+  if (stack->kept_bytes + bytes > MOST_KEPT_BYTES)
     stack->passing = wanted;
   else
-    stack->kept_bytes += bytes_of(wanted);
+    stack->kept_bytes += bytes;
+  if (stack->kept_bytes == bytes && !stack->passing) /* the first to be kept */
+    prepare_ahead(stack, slice + 1, bytes);
   return wanted;
 }
 

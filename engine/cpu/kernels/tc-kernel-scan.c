@@ -2,6 +2,10 @@
  * that run backwards with their frames reversed, so that every later loop is long and uniform. */
 #include "cpu/kernels/tc-rows.h"
 
+enum {
+  BLOCK = 256 /* elements between one prefetch and the next */
+};
+
 typedef struct {
   int first, steps, y;          /* the beat's frames, and the row */
   int pixels, channels, length; /* of h */
@@ -20,23 +24,43 @@ static TcNeeds needs(const TcNode *node) {
                    .scratch_floats = (4 + 4 * (gsize)steps) * length};
 }
 
+TC_INLINE void exchange_halves(const Beat *beat, float *row, int stride, int t, float *steps,
+                               gboolean to_row, int half) {
+  for (int backwards = 0; backwards < 2; backwards++) {
+    float *a = row + backwards * half;
+    float *b =
+        steps + (gsize)(backwards ? beat->steps - 1 - t : t) * beat->length + backwards * half;
+    for (int x = 0, pixels = beat->pixels; x < pixels; x++, a += stride, b += 2 * half)
+      memcpy(to_row ? a : b, to_row ? b : a, sizeof *a * half);
+  }
+}
+
 /* Copies h's worth of channels between the row of frame `t`, whose pixels are `stride` apart, and
  * the steps. */
 TC_INLINE void exchange(const Beat *beat, float *row, int stride, int t, float *steps,
                         gboolean to_row) {
-  int half = beat->channels / 2;
-  for (int backwards = 0; backwards < 2; backwards++) {
-    float *step = steps + (gsize)(backwards ? beat->steps - 1 - t : t) * beat->length;
-    for (int x = 0; x < beat->pixels; x++) {
-      float *a = row + x * stride + backwards * half;
-      float *b = step + x * beat->channels + backwards * half;
-      float *to = to_row ? a : b, *from = to_row ? b : a;
-      int c = 0;
-      for (; c + 4 <= half; c += 4)
-        *(TcFour *)(to + c) = *(TcFour *)(from + c);
-      for (; c < half; c++)
-        to[c] = from[c];
-    }
+  if (beat->channels == 24)
+    exchange_halves(beat, row, stride, t, steps, to_row, 12);
+  else if (beat->channels == 32)
+    exchange_halves(beat, row, stride, t, steps, to_row, 16);
+  else
+    exchange_halves(beat, row, stride, t, steps, to_row, beat->channels / 2);
+}
+
+/* The tanh of a row of x. Meanwhile it asks for that of the next frame, a little at a time. */
+static void squash(float *restrict out, const TcTensor *x, int t, int y) {
+  int length = tc_row_length(x->shape), size = x->bf16 ? 2 : 4;
+  const char *row = tc_row(x, t, y), *next = tc_row(x, MIN(t + 1, x->shape.t - 1), y);
+  for (int first = 0; first < length; first += BLOCK) {
+    int end = MIN(first + BLOCK, length);
+    for (int at = first * size; at < end * size; at += 64)
+      __builtin_prefetch(next + at, 0, 2);
+    if (x->bf16)
+      for (int i = first; i < end; i++)
+        out[i] = tc_tanh(tc_widen(((const guint16 *)row)[i]));
+    else
+      for (int i = first; i < end; i++)
+        out[i] = tc_tanh(((const float *)row)[i]);
   }
 }
 
@@ -88,16 +112,14 @@ static Beat run_forward(const TcTask *task, int item, float *scratch) {
                by_step + 2 * all,
                by_step + 3 * all};
   for (int t = 0; t < steps; t++) {
-    float *row = (float *)tc_load(&task->in[0], beat.first + t, beat.y, beat.row);
-    tc_prefetch_row(&task->in[0], beat.first + t + 1, beat.y);
+    squash(beat.row, &task->in[0], beat.first + t, beat.y);
     tc_prefetch_row(&task->out, beat.first + t, beat.y);
-    exchange(&beat, row, shape.c, t, beat.update, FALSE);
-    exchange(&beat, row + beat.channels, shape.c, t, beat.candidate, FALSE);
+    exchange(&beat, beat.row, shape.c, t, beat.update, FALSE);
+    exchange(&beat, beat.row + beat.channels, shape.c, t, beat.candidate, FALSE);
   }
   float *restrict z = beat.update, *restrict c = beat.candidate, *restrict h = beat.state;
   for (gsize i = 0; i < all; i++) {
-    z[i] = TC_SCAN_LEAST_UPDATE + (1 - TC_SCAN_LEAST_UPDATE) / 2 * (1 + tc_tanh(z[i]));
-    c[i] = tc_tanh(c[i]);
+    z[i] = TC_SCAN_LEAST_UPDATE + (1 - TC_SCAN_LEAST_UPDATE) / 2 * (1 + z[i]);
     h[i] = z[i] * c[i];
   }
   solve(&beat, beat.state, FALSE);
