@@ -6,10 +6,15 @@
 #include <string.h>
 
 /* In ACDC's expert masks the LV is at most 12 mm from its axis, and has at least 160 mm². Of their
- * RVs, 99% have 50 mm². */
+ * RVs, 99% have 50 mm². All touch the LV or, where there is none, are within 30 mm of the axis. */
 TcMaskLimits tc_mask_limits(const TcSurvey *survey, double box_mm) {
-  return (TcMaskLimits){survey->lv_centre, 30 / box_mm, 100 / (box_mm * box_mm),
-                        40 / (box_mm * box_mm), survey->starts_at_ed};
+  return (TcMaskLimits){.axis = survey->lv_centre,
+                        .reach = 30 / box_mm,
+                        .least_lv = 100 / (box_mm * box_mm),
+                        .least_rv = 40 / (box_mm * box_mm),
+                        .starts_at_ed = survey->starts_at_ed,
+                        .rv_reach = 40 / box_mm,
+                        .rv_gap = 3 / box_mm};
 }
 
 /* The part of a frame that may hold the heart. */
@@ -78,23 +83,44 @@ static void keep_largest(const Patch *patch, guint members, float least, TcLabel
       patch->labels[i] = otherwise;
 }
 
-/* Removes the pieces of LV that come nowhere near its axis: a vessel or the stomach, in a slice
- * beyond the ventricle. */
-static void remove_far(const Patch *patch, guint lv, const TcView *box, TcMaskLimits limits) {
-  int pixels = patch->nx * patch->ny;
-  TcPoint centre = tc_view_from_image(box, limits.axis);
-  memset(patch->pieces, 0, sizeof *patch->pieces * pixels);
+/* Removes the labels in the set `members` that no flood has reached. */
+static void remove_unreached(const Patch *patch, guint members) {
+  for (int i = 0; i < patch->nx * patch->ny; i++)
+    if (!patch->pieces[i] && members >> patch->labels[i] & 1)
+      patch->labels[i] = TC_LABEL_NONE;
+}
+
+/* Removes the pieces of `members` that come nowhere near the axis: a vessel or the stomach, in a
+ * slice beyond the ventricle. Gives whether any is left. */
+static gboolean remove_far(const Patch *patch, guint members, const TcView *box, TcPoint axis,
+                           float reach) {
+  TcPoint centre = tc_view_from_image(box, axis);
+  int kept = 0;
+  memset(patch->pieces, 0, sizeof *patch->pieces * patch->nx * patch->ny);
   for (int y = 0, i = 0; y < patch->ny; y++)
     for (int x = 0; x < patch->nx; x++, i++) {
-      if (patch->pieces[i] || !(lv >> patch->labels[i] & 1))
+      if (patch->pieces[i] || !(members >> patch->labels[i] & 1))
         continue;
       TcPoint point = tc_view_from_image(box, (TcPoint){patch->left + x, patch->top + y});
-      if (hypotf(point.x - centre.x, point.y - centre.y) <= limits.reach)
-        flood(patch, lv, i, 1);
+      if (hypotf(point.x - centre.x, point.y - centre.y) <= reach)
+        kept += flood(patch, members, i, 1);
     }
-  for (int i = 0; i < pixels; i++)
-    if (!patch->pieces[i] && lv >> patch->labels[i] & 1)
-      patch->labels[i] = TC_LABEL_NONE;
+  remove_unreached(patch, members);
+  return kept > 0;
+}
+
+/* Removes the pieces of `members` that are more than `gap` pixels from any of `others`. A full
+ * stomach can look like the RV, and be larger. */
+static void remove_apart(const Patch *patch, guint members, guint others, int gap) {
+  memset(patch->pieces, 0, sizeof *patch->pieces * patch->nx * patch->ny);
+  for (int i = 0; i < patch->nx * patch->ny; i++)
+    for (int side = 0; side < 4 && members >> patch->labels[i] & 1; side++)
+      for (int step = 0, at = i; step < gap && !patch->pieces[i]; step++) {
+        at = sides_of(patch, at).at[side];
+        if (others >> patch->labels[at] & 1)
+          flood(patch, members, i, 1);
+      }
+  remove_unreached(patch, members);
 }
 
 /* A frame's LV. */
@@ -136,7 +162,10 @@ static void decide_frame(const Patch *patch, const float *shares, const TcView *
   fill_holes(patch, cavity, TC_LABEL_LV);
   fill_holes(patch, lv, TC_LABEL_MYOCARDIUM);
   float pixels_per_cell = fabsf(box->across.x * box->down.y - box->across.y * box->down.x);
-  remove_far(patch, lv, box, limits);
+  if (remove_far(patch, lv, box, limits.axis, limits.reach))
+    remove_apart(patch, rv, lv, (int)ceilf(limits.rv_gap * sqrtf(pixels_per_cell)));
+  else
+    remove_far(patch, rv, box, limits.axis, limits.rv_reach);
   keep_largest(patch, lv, limits.least_lv * pixels_per_cell, TC_LABEL_NONE);
   keep_largest(patch, cavity, 0, TC_LABEL_MYOCARDIUM);
   keep_largest(patch, rv, limits.least_rv * pixels_per_cell, TC_LABEL_NONE);

@@ -190,20 +190,20 @@ static void test_masks_keep_one_piece_of_each(void) {
                        "111.23232.1."
                        "....23332..."
                        ".3..22222...";
-  assert_cleaned((TcMaskLimits){{6, 2}, 3, 0, 0, FALSE}, before,
+  assert_cleaned((TcMaskLimits){{6, 2}, 3, 0, 0, FALSE, 9, 9}, before,
                  "111.22222..."
                  "111.23332..."
                  "111.23332..."
                  "....23332..."
                  "....22222...");
   /* With the axis elsewhere, the LV is the stray pixel there and not the large ring. */
-  assert_cleaned((TcMaskLimits){{11, 0}, 1, 0, 0, FALSE}, before,
+  assert_cleaned((TcMaskLimits){{11, 0}, 1, 0, 0, FALSE, 9, 9}, before,
                  "111.......2."
                  "111........."
                  "111........."
                  "............"
                  "............");
-  assert_cleaned((TcMaskLimits){{11, 0}, 1, 2, 10, FALSE}, before,
+  assert_cleaned((TcMaskLimits){{11, 0}, 1, 2, 10, FALSE, 9, 9}, before,
                  "............"
                  "............"
                  "............"
@@ -211,8 +211,34 @@ static void test_masks_keep_one_piece_of_each(void) {
                  "............");
 }
 
+static void test_masks_keep_the_rv_beside_the_lv(void) {
+  const TcMaskLimits limits = {{4, 2}, 3, 0, 0, FALSE, 2, 4};
+  assert_cleaned(limits,
+                 "...222..1111"
+                 "11.232..1111"
+                 "11.232..1111"
+                 "...222..1111"
+                 "............",
+                 "...222......"
+                 "11.232......"
+                 "11.232......"
+                 "...222......"
+                 "............");
+  assert_cleaned(limits,
+                 ".........111"
+                 "11.......111"
+                 "11.......111"
+                 ".........111"
+                 "............",
+                 "............"
+                 "11.........."
+                 "11.........."
+                 "............"
+                 "............");
+}
+
 static void test_masks_need_a_wall_round_half_the_lv(void) {
-  const TcMaskLimits limits = {{6, 2}, 9, 0, 0, FALSE};
+  const TcMaskLimits limits = {{6, 2}, 9, 0, 0, FALSE, 1, 0};
   const char *mostly_closed = "....2222...."
                               "..112333...."
                               "..112333...."
@@ -253,7 +279,7 @@ static void assert_kept(gboolean starts_at_ed, const char *before, const char *a
   TcView box = {9, 9, {4, 4}, {1, 0}, {0, 1}};
   g_autoptr(TcArray) labels = tc_array_new(TC_U8, frames, 9, 9);
   g_autoptr(TcArray) confidence = tc_array_copy(labels);
-  tc_masks_decide(shares->f32, &box, (TcMaskLimits){{4, 4}, 9, 0, 0, starts_at_ed}, labels,
+  tc_masks_decide(shares->f32, &box, (TcMaskLimits){{4, 4}, 9, 0, 0, starts_at_ed, 1, 0}, labels,
                   confidence);
   for (int t = 0; t < frames; t++) {
     g_assert_cmpint(labels->u8[t * 81 + 40], ==, after[t] == '.' ? TC_LABEL_NONE : TC_LABEL_LV);
@@ -301,6 +327,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/cascade/tall-stack", test_like_slices_of_a_tall_stack_come_out_alike);
   g_test_add_func("/cascade/no-heart", test_no_heart_is_found_where_there_is_none);
   g_test_add_func("/masks/one-piece", test_masks_keep_one_piece_of_each);
+  g_test_add_func("/masks/rv-beside-lv", test_masks_keep_the_rv_beside_the_lv);
   g_test_add_func("/masks/half-a-wall", test_masks_need_a_wall_round_half_the_lv);
   g_test_add_func("/masks/atrium", test_masks_tell_the_atrium_by_its_beat);
   g_test_add_func("/survey/start", test_a_cine_may_start_at_any_phase);
