@@ -3,6 +3,7 @@
 #include "io/tc-hdf5.h"
 #include "network/tc-builder.h"
 #include "network/tc-cascade.h"
+#include "network/tc-instance.h"
 #include "support/tc-reader.h"
 
 #include <math.h>
@@ -11,6 +12,7 @@ static TcModel *build_tiny(void) {
   TcWidths tiny = {2, {4, 8}};
   return tc_build_model(&(TcArchitecture){.iterations = 2,
                                           .motion_every = 1,
+                                          .mirrored = TRUE,
                                           .reconstruction = tiny,
                                           .motion = tiny,
                                           .segmentation = tiny,
@@ -93,6 +95,48 @@ static void test_damaged_operations(void) {
   g_assert_cmpint(refused, >, 5);
 }
 
+enum {
+  SIDE = 16
+};
+
+/* Where a pixel of the box lies in its mirror image. */
+static gsize mirrored(gsize pixel) {
+  return (SIDE - 1 - pixel % SIDE) * SIDE + SIDE - 1 - pixel / SIDE;
+}
+
+/* The greatest difference between `output` for a random view, and for its mirror image with the
+ * neighbours swapped. */
+static float asymmetry(const TcModel *model, const char *output, GRand *random) {
+  TcArray *views = tc_array_new(TC_F32, 2, SIDE, SIDE, 4);
+  float(*view)[4] = views->data, (*other)[4] = tc_array_at(views, 1);
+  for (gsize i = 0; i < (gsize)SIDE * SIDE; i++)
+    for (int c = 0; c < 4; c++)
+      view[i][c] = other[mirrored(i)][c % 3 ? 3 - c : c] = c < 3 ? g_rand_double(random) : 1;
+  g_autoptr(TcInputs) inputs = tc_inputs_new();
+  tc_inputs_set(inputs, views, "view.2");
+  tc_inputs_set_box(inputs, &(TcView){SIDE, SIDE, {0, 0}, {1, 0}, {0, 1}}, SIDE, SIDE);
+  g_autoptr(TcBackend) backend = tc_cpu_new(1, TC_CPU_EXACT);
+  g_autoptr(TcInstance) instance = tc_instance_new(model, inputs, 1);
+  TcNode *masks = tc_instance_get(instance, "%s.2", output);
+  g_assert_true(tc_instance_compile(instance, backend, &masks, 1, NULL) &&
+                tc_instance_run(instance, inputs, NULL));
+  const float *first = tc_instance_read(instance, masks), *second = first + views->count / 2;
+  float greatest = 0;
+  for (gsize i = 0; i < views->count / 2; i++)
+    greatest = fmaxf(greatest, fabsf(first[i] - second[4 * mirrored(i / 4) + i % 4]));
+  return greatest;
+}
+
+static void test_mirrored_masks_are_symmetric(void) {
+  g_autoptr(TcModel) model = build_tiny();
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  GArray *weights = tc_model_get_weights(model)->values;
+  for (guint i = 0; i < weights->len; i++) /* the last layer starts at zero */
+    g_array_index(weights, float, i) += g_rand_double_range(random, -0.1, 0.1);
+  g_assert_cmpfloat(asymmetry(model, "unmirrored_masks", random), >, 0.01);
+  g_assert_cmpfloat(asymmetry(model, "masks", random), <, 1e-5);
+}
+
 /* The figures are those that the first release computed with this file. */
 static void test_format_1_still_runs(void) {
   g_autoptr(GError) error = NULL;
@@ -112,6 +156,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/model/round-trip", test_round_trip);
   g_test_add_func("/model/other-files", test_other_files_are_refused);
   g_test_add_func("/model/damaged-operations", test_damaged_operations);
+  g_test_add_func("/model/mirrored", test_mirrored_masks_are_symmetric);
   g_test_add_func("/model/format-1", test_format_1_still_runs);
   return g_test_run();
 }
