@@ -97,6 +97,7 @@ void tc_optimiser_step(TcOptimiser *optimiser, TcWeights *weights, const char *n
   if (!isfinite(power))
     return;
 
+#pragma omp parallel for schedule(dynamic)
   for (guint i = 0; i < weights->tensors->len; i++) {
     const TcWeight *weight = weights->tensors->pdata[i];
     if (!tc_weight_is_of(weight, network))
