@@ -64,11 +64,13 @@ const TcSlice *tc_stack_get(TcStack *stack, int slice, GError **error) {
   if (!prepare(stack, slice, error))
     return NULL;
   gsize bytes = bytes_of(wanted);
-  if (stack->kept_bytes + bytes > MOST_KEPT_BYTES)
+  if (stack->kept_bytes + bytes > MOST_KEPT_BYTES) {
     stack->passing = wanted;
-  else
-    stack->kept_bytes += bytes;
-  if (stack->kept_bytes == bytes && !stack->passing) /* the first to be kept */
+    return wanted;
+  }
+  gboolean first_kept = stack->kept_bytes == 0;
+  stack->kept_bytes += bytes;
+  if (first_kept)
     prepare_ahead(stack, slice + 1, bytes);
   return wanted;
 }

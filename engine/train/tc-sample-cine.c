@@ -215,8 +215,8 @@ static void add_box(const Crop *crop, TcInputs *inputs) {
   int side = views->box_side;
   TcView box = tc_view_new(side, side, centre, views->box_mm * exp(tc_sample_jitter(sampler, 0.15)),
                            grid_mm);
-  g_autoptr(TcArray) field = tc_view_field(&box);
   tc_inputs_set_box(inputs, &box, grid->nx, grid->ny);
+  const TcArray *field = g_hash_table_lookup(inputs, "box");
 
   TcArray *context = tc_array_new(TC_F32, crop->shape.t, side, side, 3);
   g_autoptr(TcArray) cine = tc_array_new(TC_F32, crop->shape.t, grid->ny, grid->nx);

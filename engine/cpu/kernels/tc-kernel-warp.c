@@ -57,7 +57,7 @@ TC_INLINE void sample(float *restrict out, const float *restrict image, Points p
   }
 }
 
-/* TcFour complex points at a time. Gives the number done. */
+/* Four complex points at a time. Gives the number done. */
 static int sample_fours(float *restrict out, const float *restrict image, Points points, int y,
                         int count) {
   int x = 0;
